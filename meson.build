@@ -1,0 +1,43 @@
+project('gst-opencl', 'c',
+  version: '0.1.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 0.62',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+api_version = '1.0'
+gst_requirement = '>= 1.22'
+cc = meson.get_compiler('c')
+gnome = import('gnome')
+
+glib_dep = dependency('glib-2.0', version: '>= 2.72')
+gio_dep = dependency('gio-2.0')
+gst_dep = dependency('gstreamer-1.0', version: gst_requirement)
+gst_base_dep = dependency('gstreamer-base-1.0', version: gst_requirement)
+gst_video_dep = dependency('gstreamer-video-1.0', version: gst_requirement)
+opencl_dep = dependency('OpenCL')
+math_dep = cc.find_library('m', required: false)
+
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-Wno-unused-parameter',
+    '-Wno-missing-field-initializers',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wvla',
+    '-Wformat=2',
+  ),
+  '-DPACKAGE="@0@"'.format(meson.project_name()),
+  '-DVERSION="@0@"'.format(meson.project_version()),
+  '-DGST_PACKAGE_ORIGIN="@0@"'.format(get_option('package-origin')),
+  language: 'c',
+)
+
+root_include = include_directories('.')
+plugins_install_dir = get_option('libdir') / 'gstreamer-1.0'
+plugins = []
+
+subdir('gst')
+if get_option('tests').allowed()
+  subdir('tests')
+endif
