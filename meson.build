@@ -38,6 +38,9 @@ plugins_install_dir = get_option('libdir') / 'gstreamer-1.0'
 plugins = []
 
 subdir('gst')
-if get_option('tests').allowed()
+
+gst_check_dep = dependency('gstreamer-check-1.0', version: gst_requirement,
+  required: get_option('tests'))
+if gst_check_dep.found()
   subdir('tests')
 endif

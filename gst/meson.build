@@ -1,1 +1,1 @@
-
+subdir('floatio')
