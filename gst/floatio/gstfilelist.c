@@ -1,0 +1,219 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstfilelist.h"
+
+#include <glob.h>
+
+#include "gstfloatioutil.h"
+
+/* Returns the end of the conversion that @text starts with, or NULL. */
+static const gchar *
+parse_conversion (const gchar *text, GstFilePattern *pattern)
+{
+  if (*text++ != '%')
+    return NULL;
+
+  gsize length = strspn (text, "0123456789");
+  if (length > 3 || !text[length] || !strchr ("diu", text[length]))
+    return NULL;
+  pattern->zero_padded = *text == '0';
+  pattern->digits = g_ascii_strtoll (text, NULL, 10);
+  return text + length + 1;
+}
+
+GstFilePattern *
+gst_file_pattern_new (const gchar *location, GError **error)
+{
+  g_autoptr (GstFilePattern) pattern = g_new0 (GstFilePattern, 1);
+  const gchar *separator = strrchr (location, G_DIR_SEPARATOR);
+  const gchar *next = separator ? separator + 1 : location;
+  g_autoptr (GString) text = g_string_new_len (location, next - location);
+
+  while (*next) {
+    const gchar *end = parse_conversion (next, pattern);
+
+    if (!end) {
+      g_string_append_c (text, *next);
+      next += g_str_has_prefix (next, "%%") ? 2 : 1;
+    } else if (pattern->prefix) {
+      gst_floatio_fail_resource (error, SETTINGS, location,
+          "a pattern takes one number; write %%%% for a percent sign");
+      return NULL;
+    } else {
+      pattern->prefix = g_strdup (text->str);
+      g_string_truncate (text, 0);
+      next = end;
+    }
+  }
+  *(pattern->prefix ? &pattern->suffix : &pattern->prefix) =
+      g_strdup (text->str);
+  return g_steal_pointer (&pattern);
+}
+
+void
+gst_file_pattern_free (GstFilePattern *pattern)
+{
+  g_free (pattern->prefix);
+  g_free (pattern->suffix);
+  g_free (pattern);
+}
+
+gchar *
+gst_file_pattern_format (const GstFilePattern *pattern, guint number)
+{
+  if (!pattern->suffix)
+    return g_strdup (pattern->prefix);
+  return g_strdup_printf (pattern->zero_padded ? "%s%0*u%s" : "%s%*u%s",
+      pattern->prefix, pattern->digits, number, pattern->suffix);
+}
+
+static gboolean
+has_extension (const gchar *name, const gchar *const *extensions)
+{
+  const gchar *dot = strrchr (name, '.');
+  g_autofree gchar *extension = g_ascii_strdown (dot ? dot : "", -1);
+
+  return g_strv_contains (extensions, extension);
+}
+
+static void
+add_if_file (GPtrArray *files, const gchar *path)
+{
+  /* A dangling link stays, so that it is reported and not skipped. */
+  if (!g_file_test (path, G_FILE_TEST_IS_DIR))
+    g_ptr_array_add (files, g_strdup (path));
+}
+
+static GDir *
+open_folder (const gchar *folder, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  GDir *dir = g_dir_open (folder, 0, &cause);
+
+  if (!dir)
+    g_set_error_literal (error, GST_RESOURCE_ERROR,
+        GST_RESOURCE_ERROR_NOT_FOUND, cause->message);
+  return dir;
+}
+
+static gboolean
+list_folder (GPtrArray *files, const gchar *folder,
+    const gchar *const *extensions, GError **error)
+{
+  g_autoptr (GDir) dir = open_folder (folder, error);
+  const gchar *name;
+
+  while (dir && (name = g_dir_read_name (dir))) {
+    g_autofree gchar *path = g_build_filename (folder, name, NULL);
+
+    if (name[0] != '.' && has_extension (name, extensions))
+      add_if_file (files, path);
+  }
+  return dir != NULL;
+}
+
+static gboolean
+list_pattern (GPtrArray *files, const GstFilePattern *pattern, GError **error)
+{
+  g_autofree gchar *folder = g_path_get_dirname (pattern->prefix);
+  g_autoptr (GDir) dir = open_folder (folder, error);
+  const gchar *separator = strrchr (pattern->prefix, G_DIR_SEPARATOR);
+  gsize folder_length = separator ? separator + 1 - pattern->prefix : 0;
+  const gchar *stem = pattern->prefix + folder_length;
+  const gchar *name;
+
+  while (dir && (name = g_dir_read_name (dir))) {
+    if (!g_str_has_prefix (name, stem) ||
+        !g_str_has_suffix (name, pattern->suffix) ||
+        strlen (name) <= strlen (stem) + strlen (pattern->suffix))
+      continue;
+
+    g_autofree gchar *number = g_strndup (name + strlen (stem),
+        strlen (name) - strlen (stem) - strlen (pattern->suffix));
+    g_autofree gchar *path =
+        gst_file_pattern_format (pattern, g_ascii_strtoull (number, NULL, 10));
+    if (g_str_equal (path + folder_length, name))
+      add_if_file (files, path);
+  }
+  return dir != NULL;
+}
+
+/* A glob that also catches the logs beside the images means the images. */
+static void
+list_glob (
+    GPtrArray *files, const gchar *location, const gchar *const *extensions)
+{
+  glob_t matches = { 0 };
+  gboolean any_known = FALSE;
+
+  glob (location, GLOB_NOSORT, NULL, &matches);
+  for (gsize i = 0; i < matches.gl_pathc; i++)
+    any_known |= has_extension (matches.gl_pathv[i], extensions);
+  for (gsize i = 0; i < matches.gl_pathc; i++) {
+    if (!any_known || has_extension (matches.gl_pathv[i], extensions))
+      add_if_file (files, matches.gl_pathv[i]);
+  }
+  globfree (&matches);
+}
+
+static gint
+compare_naturally (gconstpointer a, gconstpointer b, gpointer keys)
+{
+  const gchar *first = *(gchar *const *) a, *second = *(gchar *const *) b;
+  gint order = strcmp (
+      g_hash_table_lookup (keys, first), g_hash_table_lookup (keys, second));
+
+  return order ? order : strcmp (first, second);
+}
+
+static void
+sort_naturally (GPtrArray *files)
+{
+  g_autoptr (GHashTable) keys =
+      g_hash_table_new_full (NULL, NULL, NULL, g_free);
+
+  for (guint i = 0; i < files->len; i++) {
+    g_autofree gchar *name = g_filename_display_name (files->pdata[i]);
+    g_autofree gchar *folded = g_utf8_casefold (name, -1);
+
+    g_hash_table_insert (
+        keys, files->pdata[i], g_utf8_collate_key_for_filename (folded, -1));
+  }
+  g_ptr_array_sort_with_data (files, compare_naturally, keys);
+}
+
+static gboolean
+list_files (GPtrArray *files, const gchar *location,
+    const gchar *const *extensions, GError **error)
+{
+  if (g_file_test (location, G_FILE_TEST_IS_DIR))
+    return list_folder (files, location, extensions, error);
+  if (g_file_test (location, G_FILE_TEST_EXISTS)) {
+    add_if_file (files, location);
+    return TRUE;
+  }
+
+  g_autoptr (GstFilePattern) pattern = gst_file_pattern_new (location, error);
+  if (!pattern)
+    return FALSE;
+  if (pattern->suffix)
+    return list_pattern (files, pattern, error);
+  list_glob (files, pattern->prefix, extensions);
+  return TRUE;
+}
+
+GPtrArray *
+gst_file_list_new (
+    const gchar *location, const gchar *const *extensions, GError **error)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_free);
+
+  if (!list_files (files, location, extensions, error))
+    return NULL;
+  if (files->len == 0) {
+    gst_floatio_fail_resource (
+        error, NOT_FOUND, location, "no such %s file", extensions[0]);
+    return NULL;
+  }
+  sort_naturally (files);
+  return g_steal_pointer (&files);
+}

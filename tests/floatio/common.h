@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#pragma once
+
+#include <gst/check/gstcheck.h>
+
+/* What a pipeline did before its EOS or its first error. */
+typedef struct {
+  GPtrArray *buffers; /* that reached the fakesink named "out" */
+  GstCaps *caps;
+  gchar *error;
+  gchar *warning;
+} Run;
+
+Run *run_pipeline (GstElement *pipeline);
+Run *run_launch (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
+#define OUT " ! fakesink name=out"
+/* Collects the frames of a source, and asserts that there is no error. */
+Run *run_source (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
+void run_free (Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Run, run_free)
+
+void assert_caps (const Run *run, const gchar *fields);
+/* Asserts that the source fails with a message that holds both texts. */
+void assert_refused (
+    const gchar *source, const gchar *file, const gchar *cause);
+
+/* One sample of a frame in any of the plugin's formats. */
+gdouble run_sample (const Run *run, guint frame, guint x, guint y, guint c);
+const GstStructure *run_scan_meta (const Run *run, guint frame);
+
+/* The test picture. Every sample type holds its values. */
+gint scan_value (guint frame, guint x, guint y);
+void assert_scan_frame (
+    const Run *run, guint frame, guint source_frame, guint first_row);
+/* @kinds has a letter a frame: d, f or p. */
+void assert_kinds (const Run *run, const gchar *kinds);
+
+void write_text (const gchar *path, const gchar *text);
+void cut_file (const gchar *path, gdouble kept_fraction);
+
+/* Adds a test case whose tests each run in an empty temporary folder. */
+TCase *add_case_in_temporary_folder (Suite *suite);
