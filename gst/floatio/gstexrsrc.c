@@ -51,6 +51,7 @@ gst_exr_src_open (GstFrameSrc *src, const gchar *location, GError **error)
   self->files = gst_file_list_new (location, extensions, error);
   if (!self->files)
     return FALSE;
+  gst_file_list_warn_of_gap (self->files, self);
 
   g_autoptr (GstExrFile) file = open_file (self, 0, &self->first, error);
   if (!file)

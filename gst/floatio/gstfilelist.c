@@ -217,3 +217,41 @@ gst_file_list_new (
   sort_naturally (files);
   return g_steal_pointer (&files);
 }
+
+/* Returns by how much the one number in which two names differ grows, or 0 if
+ * they differ otherwise. */
+static guint64
+numbering_step (const gchar *before, const gchar *after)
+{
+  gchar *before_end, *after_end;
+  gsize start = 0;
+
+  while (before[start] && before[start] == after[start])
+    start++;
+  while (start > 0 && g_ascii_isdigit (before[start - 1]))
+    start--;
+
+  guint64 from = g_ascii_strtoull (before + start, &before_end, 10);
+  guint64 to = g_ascii_strtoull (after + start, &after_end, 10);
+  return g_str_equal (before_end, after_end) ? to - from : 0;
+}
+
+void
+gst_file_list_warn_of_gap (const GPtrArray *files, gpointer element)
+{
+  gchar **names = (gchar **) files->pdata;
+  gboolean counts_by_one = FALSE;
+  guint gap = 0;
+
+  for (guint i = 1; i < files->len; i++) {
+    guint64 step = numbering_step (names[i - 1], names[i]);
+
+    counts_by_one |= step == 1;
+    if (step > 1 && !gap)
+      gap = i;
+  }
+  if (counts_by_one && gap)
+    GST_ELEMENT_WARNING (element, RESOURCE, NOT_FOUND,
+        ("Files are missing between %s and %s", names[gap - 1], names[gap]),
+        (NULL));
+}

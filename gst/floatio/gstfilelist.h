@@ -27,4 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstFilePattern, gst_file_pattern_free)
 GPtrArray *gst_file_list_new (
     const gchar *location, const gchar *const *extensions, GError **error);
 
+/* Posts a warning if a numbered series skips a number: a lost file shifts the
+ * time or angle of every frame after it. */
+void gst_file_list_warn_of_gap (const GPtrArray *files, gpointer element);
+
 G_END_DECLS

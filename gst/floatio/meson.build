@@ -1,12 +1,21 @@
 openexr_dep = dependency('OpenEXR', version: '>= 3.1', include_type: 'system',
   required: get_option('openexr'))
+tiff_dep = dependency('libtiff-4', version: '>= 4.5', include_type: 'system',
+  required: get_option('tiff'))
+hdf5_dep = dependency('hdf5', version: '>= 1.10.5', method: 'pkg-config',
+  include_type: 'system', required: get_option('hdf5'))
 
 floatio_formats = {
   'openexr': [openexr_dep, files('gstexrfile.c', 'gstexrsrc.c', 'gstprimaries.c')],
+  'tiff': [tiff_dep, files('gsttifffile.c', 'gsttifflist.c', 'gsttiffread.c',
+    'gsttiffsink.c', 'gsttiffsrc.c', 'gsttiffwriter.c')],
+  'hdf5': [hdf5_dep, files('gsthdf5layout.c', 'gsthdf5src.c', 'gsthdf5stack.c',
+    'gsthdf5util.c')],
 }
 
 floatio_sources = []
-floatio_args = []
+# GCC's -O2 leaves the loops that swap and convert samples scalar.
+floatio_args = cc.get_supported_arguments('-ftree-vectorize')
 floatio_deps = []
 foreach name, format : floatio_formats
   if format[0].found()

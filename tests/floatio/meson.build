@@ -1,5 +1,8 @@
 floatio_suites = {
   'exrsrc': [openexr_dep, []],
+  'hdf5src': [hdf5_dep, []],
+  'tiffsink': [tiff_dep, ['tifffixture.c']],
+  'tiffsrc': [tiff_dep, ['tifffixture.c']],
 }
 
 foreach name, suite : floatio_suites

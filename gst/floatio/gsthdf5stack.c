@@ -1,0 +1,250 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gsthdf5stack.h"
+
+#include "gstfloatioutil.h"
+
+/* A slab may take this much, or else a byte a selected pixel of the scan: a
+ * quarter of the scan as float32. */
+#define SLAB_ALLOWANCE ((guint64) 64 * 1024 * 1024)
+#define MAX_VIRTUAL_DEPTH 4
+
+static gboolean
+check_filters (const GstHdf5Stack *stack, hid_t layout, GError **error)
+{
+  for (gint i = 0; i < H5Pget_nfilters (layout); i++) {
+    gchar name[64] = "";
+    H5Z_filter_t filter =
+        H5Pget_filter2 (layout, i, NULL, NULL, NULL, sizeof name, name, NULL);
+
+    if (H5Zfilter_avail (filter) <= 0)
+      return gst_floatio_fail_stream (error, CODEC_NOT_FOUND, stack->name,
+          "needs the HDF5 compression plugin %d \"%s\"; install it, or set "
+          "HDF5_PLUGIN_PATH to its folder",
+          filter, name);
+  }
+  return TRUE;
+}
+
+static gchar *
+get_mapping (
+    ssize_t (*get) (hid_t, size_t, char *, size_t), hid_t layout, gsize mapping)
+{
+  gsize size = MAX (get (layout, mapping, NULL, 0), 0) + 1;
+  gchar *text = g_malloc0 (size);
+
+  get (layout, mapping, text, size);
+  return text;
+}
+
+/* Looks where the library does: as named, beside the dataset's file, and there
+ * without the folders, for a scan that was moved. */
+static hid_t
+open_virtual_source (hid_t dataset, const gchar *name)
+{
+  g_autofree gchar *own_file = gst_hdf5_describe (dataset, NULL);
+  g_autofree gchar *folder = g_path_get_dirname (own_file);
+  g_autofree gchar *base = g_path_get_basename (name);
+  g_autofree gchar *beside =
+      g_build_filename (folder, g_path_is_absolute (name) ? base : name, NULL);
+  gboolean as_named = g_path_is_absolute (name)
+      ? g_file_test (name, G_FILE_TEST_EXISTS)
+      : !g_file_test (beside, G_FILE_TEST_EXISTS);
+
+  if (g_str_equal (name, "."))
+    return H5Iget_file_id (dataset);
+  return H5Fopen (as_named ? name : beside, H5F_ACC_RDONLY, H5P_DEFAULT);
+}
+
+static gboolean
+lacks_chunks (hid_t dataset, const hsize_t chunk[3])
+{
+  g_auto (GstHdf5Id) space = H5Dget_space (dataset);
+  hsize_t size[3], expected = 1, written;
+
+  H5Sget_simple_extent_dims (space, size, NULL);
+  for (gint i = 0; i < 3; i++)
+    expected *= (size[i] + chunk[i] - 1) / chunk[i];
+  return H5Dget_num_chunks (dataset, space, &written) >= 0 &&
+      written < expected;
+}
+
+/* Checks that the pixels can be read, and learns how they are chunked. The
+ * library would read a virtual dataset's missing source as zeros. */
+static gboolean
+inspect_storage ( // NOLINT(misc-no-recursion): bounded by the depth
+    GstHdf5Stack *stack, hid_t dataset, gint depth, GError **error)
+{
+  g_auto (GstHdf5Id) layout = H5Dget_create_plist (dataset);
+  hsize_t chunk[3];
+  size_t mappings = 0;
+
+  if (H5Pget_layout (layout) == H5D_CHUNKED &&
+      H5Pget_chunk (layout, 3, chunk) == 3) {
+    stack->chunk_frames = MAX (stack->chunk_frames, chunk[stack->frame_axis]);
+    stack->has_holes |= lacks_chunks (dataset, chunk);
+  }
+  if (H5Pget_layout (layout) == H5D_VIRTUAL && !g_getenv ("HDF5_VDS_PREFIX"))
+    H5Pget_virtual_count (layout, &mappings);
+  if (depth > MAX_VIRTUAL_DEPTH)
+    return gst_floatio_fail_stream (
+        error, FORMAT, stack->name, "virtual datasets are nested too deeply");
+
+  for (gsize i = 0; i < mappings; i++) {
+    g_autofree gchar *name = get_mapping (H5Pget_virtual_filename, layout, i);
+    g_autofree gchar *path = get_mapping (H5Pget_virtual_dsetname, layout, i);
+
+    /* A numbered series ends where its files do. */
+    if (strchr (name, '%') || strchr (path, '%'))
+      continue;
+
+    g_auto (GstHdf5Id) file = open_virtual_source (dataset, name);
+    g_auto (GstHdf5Id) source = H5Dopen2 (file, path, H5P_DEFAULT);
+    if (source < 0)
+      return gst_floatio_fail_resource (error, NOT_FOUND, stack->name,
+          "its frames are in %s:%s, which is missing or damaged", name, path);
+    if (!inspect_storage (stack, source, depth + 1, error))
+      return FALSE;
+  }
+  return check_filters (stack, layout, error);
+}
+
+static gboolean
+read_shape (GstHdf5Stack *stack, GError **error)
+{
+  g_auto (GstHdf5Id) space = H5Dget_space (stack->dataset);
+  g_auto (GstHdf5Id) type = H5Dget_type (stack->dataset);
+  g_autofree gchar *axes = gst_hdf5_get_text (stack->dataset, "axes");
+  gboolean integer = H5Tget_class (type) == H5T_INTEGER;
+  hsize_t size[3] = { 1, 1, 1 };
+
+  stack->rank = H5Sget_simple_extent_ndims (space);
+  if (stack->rank != 2 && stack->rank != 3)
+    return gst_floatio_fail_stream (error, FORMAT, stack->name,
+        "a stack of frames has 3 dimensions, but this has %d", stack->rank);
+  if (!integer && H5Tget_class (type) != H5T_FLOAT)
+    return gst_floatio_fail_stream (
+        error, FORMAT, stack->name, "its elements are not numbers");
+
+  H5Sget_simple_extent_dims (space, size + 3 - stack->rank, NULL);
+  if (size[0] > G_MAXINT || size[1] > G_MAXINT || size[2] > G_MAXINT)
+    return gst_floatio_fail_stream (
+        error, FORMAT, stack->name, "a dimension is above %d", G_MAXINT);
+  stack->frame_axis = stack->rank == 3 && axes && g_str_has_prefix (axes, "y:");
+  stack->frames = size[stack->frame_axis];
+  stack->shape =
+      (GstFrameShape){ GST_FRAME_GRAY_F32, size[2], size[!stack->frame_axis] };
+  if (integer && H5Tget_sign (type) == H5T_SGN_NONE && H5Tget_size (type) <= 2)
+    stack->shape.format =
+        H5Tget_size (type) == 1 ? GST_FRAME_GRAY8 : GST_FRAME_GRAY16;
+  return TRUE;
+}
+
+GstHdf5Stack *
+gst_hdf5_stack_open (hid_t file, const gchar *path, GError **error)
+{
+  g_autoptr (GstHdf5Stack) stack = g_new0 (GstHdf5Stack, 1);
+
+  stack->name = gst_hdf5_describe (file, path);
+  stack->dataset = gst_hdf5_open_dataset (file, path, error);
+  if (stack->dataset < 0 || !read_shape (stack, error) ||
+      !inspect_storage (stack, stack->dataset, 0, error))
+    return NULL;
+  return g_steal_pointer (&stack);
+}
+
+void
+gst_hdf5_stack_free (GstHdf5Stack *stack)
+{
+  gst_hdf5_release (stack->dataset);
+  g_free (stack->slab);
+  g_free (stack->name);
+  g_free (stack);
+}
+
+/* Reads @frames frames in the file's axis order, with rows @stride apart. */
+static gboolean
+read_block (const GstHdf5Stack *stack, guint first, guint frames,
+    guint first_row, const GstFrameShape *shape, gpointer data, gsize stride,
+    GError **error)
+{
+  const hid_t types[] = { [GST_FRAME_GRAY8] = H5T_STD_U8LE,
+    [GST_FRAME_GRAY16] = H5T_STD_U16LE,
+    [GST_FRAME_GRAY_F32] = H5T_IEEE_F32LE };
+  gint skipped = 3 - stack->rank, axis = stack->frame_axis;
+  hsize_t origin[3] = { 0 }, start[3] = { 0 };
+  hsize_t count[3] = { [2] = shape->width };
+
+  start[axis] = first;
+  count[axis] = frames;
+  start[!axis] = first_row;
+  count[!axis] = shape->height;
+
+  hsize_t extent[3] = { count[0], count[1],
+    stride / gst_frame_format_pixel_size (shape->format) };
+  g_auto (GstHdf5Id) memory =
+      H5Screate_simple (stack->rank, extent + skipped, NULL);
+  g_auto (GstHdf5Id) file = H5Dget_space (stack->dataset);
+  H5Sselect_hyperslab (
+      memory, H5S_SELECT_SET, origin, NULL, count + skipped, NULL);
+  H5Sselect_hyperslab (
+      file, H5S_SELECT_SET, start + skipped, NULL, count + skipped, NULL);
+  return H5Dread (stack->dataset, types[shape->format], memory, file,
+             H5P_DEFAULT, data) >= 0 ||
+      gst_hdf5_fail (error, stack->name, "cut short or damaged");
+}
+
+/* Frame by frame, a chunk would be decompressed once for each frame in it. */
+static gboolean
+load_slab (GstHdf5Stack *stack, guint index, guint first_row,
+    const GstFrameShape *shape, GError **error)
+{
+  gsize row_size = gst_frame_shape_row_size (shape);
+  guint64 pixels = (guint64) stack->frames * shape->width * shape->height;
+  guint64 affordable =
+      MAX (SLAB_ALLOWANCE, pixels) / (row_size * shape->height) + 1;
+  guint capacity = MIN (affordable, MIN (stack->chunk_frames, stack->frames));
+  guint to_chunk_end = stack->chunk_frames - index % stack->chunk_frames;
+  guint frames = MIN (capacity, MIN (to_chunk_end, stack->frames - index));
+
+  if (!stack->slab)
+    stack->slab = g_try_malloc_n (capacity, row_size * shape->height);
+  if (!stack->slab)
+    return gst_floatio_fail_resource (error, NO_SPACE_LEFT, stack->name,
+        "the %u frames of a chunk do not fit in memory; set rows lower",
+        capacity);
+  stack->slab_frames = 0;
+  if (!read_block (
+          stack, index, frames, first_row, shape, stack->slab, row_size, error))
+    return FALSE;
+  stack->slab_first = index;
+  stack->slab_frames = frames;
+  return TRUE;
+}
+
+gboolean
+gst_hdf5_stack_read (GstHdf5Stack *stack, guint index, guint first_row,
+    const GstFrame *frame, GError **error)
+{
+  const GstFrameShape *shape = &frame->shape;
+  gsize row_size = gst_frame_shape_row_size (shape);
+
+  if (stack->chunk_frames <= 1)
+    return read_block (
+        stack, index, 1, first_row, shape, frame->data, frame->stride, error);
+  if (index - stack->slab_first >= stack->slab_frames &&
+      !load_slab (stack, index, first_row, shape, error))
+    return FALSE;
+
+  gsize position = index - stack->slab_first;
+  for (gsize y = 0; y < shape->height; y++) {
+    gsize row = stack->frame_axis ? y * stack->slab_frames + position
+                                  : position * shape->height + y;
+
+    memcpy (gst_frame_row (frame, y), stack->slab + row * row_size, row_size);
+  }
+  if (index + 1 == stack->frames) {
+    g_clear_pointer (&stack->slab, g_free);
+    stack->slab_frames = 0;
+  }
+  return TRUE;
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Reads the frames of one HDF5 dataset. */
+#pragma once
+
+#include "gstframe.h"
+#include "gsthdf5util.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  gchar *name; /* for messages */
+  GstFrameShape shape;
+  guint frames;
+  gboolean has_holes; /* chunks that were never written */
+
+  /*< private >*/
+  hid_t dataset;
+  gint rank;
+  gint frame_axis; /* 1 if stored as sinograms */
+  guint chunk_frames;
+  guint8 *slab; /* frames that share their chunks, read together */
+  guint slab_first, slab_frames;
+} GstHdf5Stack;
+
+/* A 2-D dataset is one frame. */
+GstHdf5Stack *gst_hdf5_stack_open (
+    hid_t file, const gchar *path, GError **error);
+/* Every call takes the same @first_row and frame shape. */
+gboolean gst_hdf5_stack_read (GstHdf5Stack *stack, guint index, guint first_row,
+    const GstFrame *frame, GError **error);
+void gst_hdf5_stack_free (GstHdf5Stack *stack);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstHdf5Stack, gst_hdf5_stack_free)
+
+G_END_DECLS

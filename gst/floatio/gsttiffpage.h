@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Finds and decodes the grey pages of a TIFF file. */
+#pragma once
+
+#include "gstframe.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  GstFrameShape shape;
+  GstSampleType type;
+  guint bits;
+  guint step; /* samples from one pixel to the next */
+  guint64 directory;
+  gboolean tiled;
+  guint32 block_width, block_height; /* of a strip or tile */
+
+  /* Where the pixels are, if they lie uncompressed in one piece; else 0. */
+  guint64 raw_offset;
+  gboolean byte_swapped;
+} GstTiffPage;
+
+/* Appends a GstTiffPage for each page but thumbnails. Fails on a cut file. */
+gboolean gst_tiff_list_pages (const gchar *path, GArray *pages, GError **error);
+
+/* @frame's format may be wider than the page's. */
+gboolean gst_tiff_read_page (const gchar *path, const GstTiffPage *page,
+    guint first_row, const GstFrame *frame, GError **error);
+
+G_END_DECLS

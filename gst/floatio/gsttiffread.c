@@ -1,0 +1,216 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#include "gstfloatioutil.h"
+#include "gsttifffile.h"
+#include "gsttiffpage.h"
+
+/* Small enough to be still in the cache when it is swapped or converted. */
+#define RAW_BAND_SIZE ((gsize) 256 * 1024)
+/* A thread pays off later for a copy than for decompression. */
+#define RAW_WORK_DIVISOR 4
+
+typedef struct {
+  const gchar *path;
+  const GstTiffPage *page;
+  guint first_row;
+  const GstFrame *frame;
+  gint fd; /* for raw pages */
+} Job;
+
+static gsize
+block_row_size (const GstTiffPage *page)
+{
+  return ((gsize) page->block_width * page->step * page->bits + 7) / 8;
+}
+
+/* Whether the page's rows are, byte for byte, the frame's. */
+static gboolean
+fits_frame (const Job *job)
+{
+  const GstTiffPage *page = job->page;
+  GstFrameFormat format = job->frame->shape.format;
+
+  return !page->tiled && page->step == 1 && page->shape.format == format &&
+      page->bits == 8 * gst_frame_format_pixel_size (format) &&
+      (format != GST_FRAME_GRAY_F32 || page->type == GST_SAMPLE_F32) &&
+      job->frame->stride == block_row_size (page);
+}
+
+/* Unsigned samples of up to 16 bits. Odd widths are packed high bit first. */
+static inline guint
+load_unsigned (const guint8 *samples, gsize index, guint bits)
+{
+  if (bits == 8)
+    return samples[index];
+  if (bits == 16)
+    return ((const guint16 *) samples)[index];
+
+  gsize end = (index + 1) * bits;
+  guint value = 0;
+  for (gsize byte = index * bits / 8; byte * 8 < end; byte++)
+    value = value << 8 | samples[byte];
+  return (value >> (-end % 8)) & ((1U << bits) - 1);
+}
+
+static void
+store_row (const Job *job, guint x, guint y, const guint8 *samples)
+{
+  const GstTiffPage *page = job->page;
+  GstFrameFormat format = job->frame->shape.format;
+  gsize pixel_size = gst_frame_format_pixel_size (format);
+  gsize count = MIN (page->block_width, page->shape.width - x);
+  gpointer out = (guint8 *) gst_frame_row (job->frame, y - job->first_row) +
+      x * pixel_size;
+
+  if (format == GST_FRAME_GRAY_F32 && page->bits % 8 == 0) {
+    gst_samples_to_float (out, 1, samples, page->step, page->type, count);
+  } else if (page->bits == 8 * pixel_size && page->step == 1) {
+    memcpy (out, samples, count * pixel_size);
+  } else {
+    for (gsize i = 0; i < count; i++) {
+      guint value = load_unsigned (samples, i * page->step, page->bits);
+
+      if (format == GST_FRAME_GRAY8)
+        ((guint8 *) out)[i] = value;
+      else if (format == GST_FRAME_GRAY16)
+        ((guint16 *) out)[i] = value;
+      else
+        ((gfloat *) out)[i] = value;
+    }
+  }
+}
+
+/* libtiff's own go byte by byte, at a fraction of the disk's speed. */
+static void
+swap_bytes (gpointer data, gsize size, guint bits)
+{
+  guint16 *shorts = data;
+  guint32 *longs = data;
+
+  for (gsize i = 0; bits == 16 && i < size / 2; i++)
+    shorts[i] = shorts[i] << 8 | shorts[i] >> 8;
+  for (gsize i = 0; bits == 32 && i < size / 4; i++)
+    longs[i] = GUINT32_SWAP_LE_BE (longs[i]);
+  if (bits == 64)
+    TIFFSwabArrayOfLong8 (data, size / 8);
+}
+
+static gboolean
+read_exactly (
+    const Job *job, guint8 *data, gsize size, guint64 offset, GError **error)
+{
+  for (gsize done = 0; done < size;) {
+    gssize count = pread (job->fd, data + done, size - done, offset + done);
+
+    if (count == 0 || (count < 0 && errno != EINTR))
+      return gst_floatio_fail_resource (error, READ, job->path, "%s",
+          count == 0 ? "cut short" : g_strerror (errno));
+    done += MAX (count, 0);
+  }
+  return TRUE;
+}
+
+/* Reads no more than the rows asked for, which libtiff does only by strip. */
+static gboolean
+read_raw_rows (gconstpointer data, guint first, guint end, GError **error)
+{
+  const Job *job = data;
+  const GstTiffPage *page = job->page;
+  gsize row_size = block_row_size (page);
+  guint band = MAX (RAW_BAND_SIZE / row_size, 1);
+  g_autofree guint8 *scratch =
+      fits_frame (job) ? NULL : g_malloc (band * row_size);
+
+  for (guint y = first; y < end; y += band) {
+    guint rows = MIN (band, end - y);
+    guint8 *samples =
+        scratch ? scratch : gst_frame_row (job->frame, y - job->first_row);
+
+    if (!read_exactly (job, samples, rows * row_size,
+            page->raw_offset + y * row_size, error))
+      return FALSE;
+    if (page->byte_swapped)
+      swap_bytes (samples, rows * row_size, page->bits);
+    for (guint i = 0; scratch && i < rows; i++)
+      store_row (job, 0, y + i, scratch + i * row_size);
+  }
+  return TRUE;
+}
+
+static gboolean
+decode_block (const Job *job, TIFF *tiff, guint x, guint top, guint8 *scratch)
+{
+  const GstTiffPage *page = job->page;
+  gsize row_size = block_row_size (page);
+  guint end = MIN ((guint64) top + page->block_height,
+      job->first_row + job->frame->shape.height);
+  gboolean direct = top >= job->first_row && fits_frame (job);
+  guint8 *samples =
+      direct ? gst_frame_row (job->frame, top - job->first_row) : scratch;
+  tmsize_t size = (page->tiled ? page->block_height : end - top) * row_size;
+  tmsize_t decoded = page->tiled
+      ? TIFFReadEncodedTile (
+            tiff, TIFFComputeTile (tiff, x, top, 0, 0), samples, size)
+      : TIFFReadEncodedStrip (
+            tiff, TIFFComputeStrip (tiff, top, 0), samples, size);
+
+  if (decoded != size)
+    return FALSE;
+  for (guint y = MAX (top, job->first_row); !direct && y < end; y++)
+    store_row (job, x, y, scratch + (y - top) * row_size);
+  return TRUE;
+}
+
+/* A handle holds a decoder's state, so each thread opens its own. */
+static gboolean
+decode_block_rows (gconstpointer data, guint first, guint end, GError **error)
+{
+  const Job *job = data;
+  const GstTiffPage *page = job->page;
+  g_autoptr (GstTiffFile) file = gst_tiff_file_open (job->path, error);
+  g_autofree guint8 *scratch =
+      g_try_malloc_n (page->block_height, block_row_size (page));
+
+  if (!file)
+    return FALSE;
+  if (!scratch)
+    return gst_floatio_fail_stream (error, DECODE, job->path,
+        "a %ux%u block does not fit in memory", page->block_width,
+        page->block_height);
+
+  gboolean ok = TIFFCurrentDirOffset (file->tiff) == page->directory ||
+      TIFFSetSubDirectory (file->tiff, page->directory);
+  for (guint row = first; ok && row < end; row++) {
+    for (guint64 x = 0; ok && x < page->shape.width; x += page->block_width)
+      ok = decode_block (job, file->tiff, x, row * page->block_height, scratch);
+  }
+  return gst_tiff_file_check (file, ok, error);
+}
+
+gboolean
+gst_tiff_read_page (const gchar *path, const GstTiffPage *page, guint first_row,
+    const GstFrame *frame, GError **error)
+{
+  Job job = { path, page, first_row, frame, -1 };
+  gsize size = gst_frame_shape_size (&frame->shape);
+  guint end_row = first_row + frame->shape.height;
+
+  if (!page->raw_offset)
+    return gst_floatio_run_parallel (decode_block_rows, &job,
+        first_row / page->block_height, (end_row - 1) / page->block_height + 1,
+        size, error);
+
+  job.fd = g_open (path, O_RDONLY | O_CLOEXEC, 0);
+  if (job.fd < 0)
+    return gst_floatio_fail_resource (
+        error, OPEN_READ, path, "%s", g_strerror (errno));
+
+  gboolean ok = gst_floatio_run_parallel (
+      read_raw_rows, &job, first_row, end_row, size / RAW_WORK_DIVISOR, error);
+  close (job.fd);
+  return ok;
+}

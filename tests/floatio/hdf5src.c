@@ -1,0 +1,373 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include <glib/gstdio.h>
+#include <hdf5.h>
+#include <math.h>
+
+#include "common.h"
+
+#define WIDTH 37
+#define HEIGHT 20
+#define SOURCE "hdf5src location=a.h5"
+#define TEST_FILTER 305 /* in the range kept for tests */
+
+static hid_t file, with_groups;
+
+static void
+create_file (const gchar *path)
+{
+  with_groups = H5Pcreate (H5P_LINK_CREATE);
+  H5Pset_create_intermediate_group (with_groups, TRUE);
+  file = H5Fcreate (path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+  ck_assert (file >= 0);
+}
+
+static void
+close_file (void)
+{
+  H5Pclose (with_groups);
+  ck_assert (H5Fclose (file) >= 0);
+}
+
+/* Closes @layout. Writes nothing if @values is NULL. */
+static void
+write_array (const gchar *path, hid_t type, hid_t layout, gint rank,
+    const hsize_t *size, const gdouble *values)
+{
+  hid_t space = H5Screate_simple (rank, size, NULL);
+  hid_t dataset =
+      H5Dcreate2 (file, path, type, space, with_groups, layout, H5P_DEFAULT);
+
+  ck_assert (dataset >= 0);
+  ck_assert (!values ||
+      H5Dwrite (dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT,
+          values) >= 0);
+  H5Dclose (dataset);
+  H5Sclose (space);
+  H5Pclose (layout);
+}
+
+static void
+write_text_attribute (
+    const gchar *path, const gchar *name, const gchar *text, gboolean variable)
+{
+  hid_t type = H5Tcopy (H5T_C_S1), space = H5Screate (H5S_SCALAR);
+  hid_t dataset = H5Dopen2 (file, path, H5P_DEFAULT);
+
+  H5Tset_size (type, variable ? H5T_VARIABLE : strlen (text));
+
+  hid_t attribute =
+      H5Acreate2 (dataset, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
+  H5Awrite (attribute, type, variable ? (gconstpointer) &text : text);
+  H5Aclose (attribute);
+  H5Dclose (dataset);
+  H5Sclose (space);
+  H5Tclose (type);
+}
+
+static hid_t
+compressed_chunks (hsize_t frames, hsize_t rows, hsize_t columns)
+{
+  hid_t layout = H5Pcreate (H5P_DATASET_CREATE);
+
+  H5Pset_chunk (layout, 3, (hsize_t[]){ frames, rows, columns });
+  H5Pset_shuffle (layout);
+  H5Pset_deflate (layout, 1);
+  return layout;
+}
+
+static void
+write_stack_as (const gchar *path, guint first, guint frames, hid_t type,
+    hid_t layout, gboolean as_sinograms)
+{
+  g_autofree gdouble *values = g_new (gdouble, (gsize) frames * HEIGHT * WIDTH);
+
+  for (guint i = 0; i < frames * HEIGHT * WIDTH; i++) {
+    guint row = i / WIDTH;
+
+    values[i] = as_sinograms
+        ? scan_value (first + row % frames, i % WIDTH, row / frames)
+        : scan_value (first + row / HEIGHT, i % WIDTH, row % HEIGHT);
+  }
+  write_array (path, type, layout, 3,
+      as_sinograms ? (hsize_t[]){ HEIGHT, frames, WIDTH }
+                   : (hsize_t[]){ frames, HEIGHT, WIDTH },
+      values);
+  write_text_attribute (
+      path, "axes", as_sinograms ? "y:theta:x" : "theta:y:x", TRUE);
+}
+
+static void
+write_stack (const gchar *path, guint first, guint frames)
+{
+  write_stack_as (path, first, frames, H5T_STD_U16LE, H5P_DEFAULT, FALSE);
+}
+
+static void
+write_list (const gchar *path, hid_t type, hsize_t count, const gdouble *values)
+{
+  write_array (path, type, H5P_DEFAULT, 1, &count, values);
+}
+
+static void
+link_to_file (const gchar *path, const gchar *other_file, const gchar *target)
+{
+  ck_assert (H5Lcreate_external (other_file, target, file, path, with_groups,
+                 H5P_DEFAULT) >= 0);
+}
+
+static void
+assert_angle (const Run *run, guint frame, gdouble expected)
+{
+  gdouble angle = NAN;
+
+  gst_structure_get_double (run_scan_meta (run, frame), "angle", &angle);
+  g_assert_cmpfloat_with_epsilon (angle, expected, 1e-4);
+}
+
+GST_START_TEST (every_way_of_saving_reads_alike)
+{
+  const hid_t types[] = { H5T_STD_U8LE, H5T_STD_U16LE, H5T_STD_U16BE,
+    H5T_STD_I16LE, H5T_STD_U32LE, H5T_IEEE_F32LE, H5T_IEEE_F64BE };
+  static const hsize_t chunks[][3] = { { 0 }, { 1, HEIGHT, WIDTH },
+    { 3, 7, 16 }, { 7, 1, WIDTH } };
+
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (chunks); i++) {
+    const hsize_t *chunk = chunks[i / 2];
+    gboolean swap = i % 2;
+
+    create_file ("a.h5");
+    write_stack_as ("any/name", 0, 7, types[__i__],
+        chunk[0] ? compressed_chunks (chunk[swap], chunk[!swap], chunk[2])
+                 : H5P_DEFAULT,
+        swap);
+    close_file ();
+
+    g_autoptr (Run) run = run_source (SOURCE " first-row=5 rows=9");
+    assert_caps (run, "width=37,height=9");
+    assert_caps (run,
+        __i__ == 0      ? "format=GRAY8"
+            : __i__ < 3 ? "format=GRAY16_LE"
+                        : "format=GRAY_F32LE");
+    assert_kinds (run, "ppppppp");
+    ck_assert (!run->warning);
+    for (guint frame = 0; frame < 7; frame++)
+      assert_scan_frame (run, frame, frame, 5);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (data_exchange_in_any_units)
+{
+  static const gdouble degrees[] = { 0, 70.5, 180 };
+  static const gchar *const units[] = { "degrees", "Radians", NULL, NULL };
+  gdouble scale = __i__ % 2 ? G_PI / 180 : 1;
+
+  create_file ("a.h5");
+  write_stack ("exchange/data", 3, 3);
+  write_stack ("exchange/data_dark", 0, 1);
+  write_stack_as (
+      "exchange/data_white", 1, 2, H5T_IEEE_F32LE, H5P_DEFAULT, FALSE);
+  write_list ("exchange/theta", H5T_IEEE_F32LE, 3,
+      (gdouble[]){ 0, degrees[1] * scale, degrees[2] * scale });
+  if (units[__i__])
+    write_text_attribute ("exchange/theta", "units", units[__i__], __i__);
+  close_file ();
+
+  g_autoptr (Run) run = run_source (SOURCE);
+  assert_caps (run, "format=GRAY_F32LE");
+  assert_kinds (run, "dffppp");
+  for (guint i = 0; i < 6; i++)
+    assert_scan_frame (run, i, i, 0);
+  for (guint i = 0; i < 3; i++)
+    assert_angle (run, 3 + i, degrees[i]);
+  ck_assert_int_eq (run->warning != NULL, __i__ == 3);
+}
+GST_END_TEST
+
+static void
+write_nxtomo (const gchar *path, gboolean virtual)
+{
+  const hsize_t size[] = { 8, HEIGHT, WIDTH };
+  const gchar *data = "entry/tomo/instrument/detector/data";
+
+  create_file (path);
+  if (virtual) {
+    hid_t layout = H5Pcreate (H5P_DATASET_CREATE);
+    hid_t space = H5Screate_simple (3, size, NULL);
+
+    H5Pset_virtual (layout, space, "raw.h5", "frames", space);
+    H5Sclose (space);
+    write_array (data, H5T_STD_U16LE, layout, 3, size, NULL);
+  } else {
+    link_to_file (data, "raw.h5", "frames");
+  }
+  link_to_file ("aaa", "gone.h5", "x");
+  link_to_file ("entry/camera", "gone.h5", "x");
+  write_list ("entry/tomo/instrument/detector/image_key", H5T_STD_I32LE, 8,
+      (gdouble[]){ 1, 2, 0, 3, 0, 0, 1, 2 });
+  write_list ("entry/tomo/sample/rotation_angle", H5T_IEEE_F64LE, 8,
+      (gdouble[]){ NAN, 0, -90, 0, 11, 90, 0, 0 });
+  close_file ();
+}
+
+GST_START_TEST (nxtomo_with_frames_in_another_file)
+{
+  static const guint order[] = { 1, 7, 0, 6, 2, 4, 5 };
+
+  g_mkdir ("scan", 0700);
+  create_file ("scan/raw.h5");
+  write_stack_as (
+      "frames", 0, 8, H5T_STD_U16LE, compressed_chunks (3, 8, 8), FALSE);
+  close_file ();
+  write_nxtomo ("scan/a.nxs", __i__);
+
+  g_autoptr (Run) run = run_source ("hdf5src location=scan/a.nxs");
+  assert_kinds (run, "ddffppp");
+  for (guint i = 0; i < G_N_ELEMENTS (order); i++)
+    assert_scan_frame (run, i, order[i], 0);
+  assert_angle (run, 4, -90);
+  assert_angle (run, 5, 11);
+  assert_angle (run, 6, 90);
+
+  g_remove ("scan/raw.h5");
+  assert_refused ("hdf5src location=scan/a.nxs", "a.nxs", "raw.h5");
+}
+GST_END_TEST
+
+GST_START_TEST (one_of_several_entries_is_chosen)
+{
+  create_file ("a.h5");
+  write_stack ("one/data/data", 0, 1);
+  write_list ("one/data/image_key", H5T_STD_U8LE, 1, (gdouble[]){ 0 });
+  write_stack ("two/instrument/detector/data", 4, 3);
+  write_list ("two/instrument/detector/image_key", H5T_STD_I8LE, 3,
+      (gdouble[]){ 1, 0, 0 });
+  write_list ("two/instrument/detector/image_key_control", H5T_STD_I8LE, 3,
+      (gdouble[]){ 1, 0, -1 });
+  close_file ();
+  assert_refused (
+      SOURCE, "a.h5", "/one/data/data, /two/instrument/detector/data");
+
+  g_autoptr (Run) run =
+      run_source (SOURCE " dataset=two/instrument/detector/data");
+  assert_kinds (run, "fp");
+  assert_scan_frame (run, 1, 5, 0);
+}
+GST_END_TEST
+
+GST_START_TEST (unusable_angles_are_refused)
+{
+  static const struct {
+    gdouble values[3];
+    guint count;
+    const gchar *units, *cause;
+  } cases[] = {
+    { { 0, 90, 180 }, 3, "deg", "3 values for 2 frames" },
+    { { 0, NAN }, 2, "deg", "frame 1 is not finite" },
+    { { 0, 0 }, 2, "deg", "every angle is 0" },
+    { { 0, 90 }, 2, "mm", "neither degrees nor radians" },
+  };
+
+  create_file ("a.h5");
+  write_stack ("exchange/data", 0, 2);
+  write_list ("exchange/theta", H5T_IEEE_F64LE, cases[__i__].count,
+      cases[__i__].values);
+  write_text_attribute ("exchange/theta", "units", cases[__i__].units, FALSE);
+  close_file ();
+  assert_refused (SOURCE, "a.h5:/exchange/theta", cases[__i__].cause);
+
+  g_autoptr (Run) run = run_source (SOURCE " read-angles=false");
+  ck_assert (!gst_structure_has_field (run_scan_meta (run, 1), "angle"));
+}
+GST_END_TEST
+
+static size_t
+pass_through (unsigned flags, size_t count, const unsigned values[],
+    size_t size, size_t *allocated, void **data)
+{
+  return size;
+}
+
+GST_START_TEST (missing_plugin_is_named)
+{
+  hid_t layout = compressed_chunks (1, 4, 4);
+
+  H5Zregister (&(H5Z_class2_t){ H5Z_CLASS_T_VERS, TEST_FILTER, 1, 1, "squeeze",
+      NULL, NULL, pass_through });
+  H5Pset_filter (layout, TEST_FILTER, H5Z_FLAG_MANDATORY, 0, NULL);
+  create_file ("a.h5");
+  write_stack_as ("data", 0, 2, H5T_STD_U8LE, layout, FALSE);
+  close_file ();
+  ck_assert (H5Zunregister (TEST_FILTER) >= 0);
+  assert_refused (SOURCE, "a.h5", "plugin 305 \"squeeze\"");
+}
+GST_END_TEST
+
+GST_START_TEST (unwritten_frames_are_reported)
+{
+  create_file ("a.h5");
+  write_array ("data", H5T_STD_U8LE, compressed_chunks (1, 4, 4), 3,
+      (hsize_t[]){ 2, 4, 4 }, NULL);
+  close_file ();
+
+  g_autoptr (Run) run = run_source (SOURCE);
+  ck_assert (run->warning && strstr (run->warning, "never written"));
+}
+GST_END_TEST
+
+GST_START_TEST (unusable_input_is_refused)
+{
+  assert_refused (SOURCE, "a.h5", "No such file");
+  write_text ("a.h5", "text");
+  assert_refused (SOURCE, "a.h5", "not HDF5");
+
+  create_file ("a.h5");
+  write_stack ("linked/data", 0, 2);
+  link_to_file ("linked/data_white", "flats.h5", "data");
+  write_stack ("sizes/data", 0, 2);
+  write_array ("sizes/data_dark", H5T_STD_U8LE, H5P_DEFAULT, 2,
+      (hsize_t[]){ 3, 4 }, NULL);
+  write_list ("list", H5T_STD_U8LE, 1, (gdouble[]){ 0 });
+  close_file ();
+  assert_refused (SOURCE, "a.h5", "set dataset to one of /linked/data, /sizes");
+  assert_refused (SOURCE " dataset=/x/y", "a.h5", "no dataset /x/y");
+  assert_refused (SOURCE " dataset=list", "a.h5:/list", "3 dimensions");
+  assert_refused (SOURCE " dataset=sizes", "a.h5:/sizes", "not a dataset");
+  assert_refused (SOURCE " dataset=linked/data", "data_white", "flats.h5");
+  assert_refused (SOURCE " dataset=sizes/data", "data_dark", "differ in size");
+  cut_file ("a.h5", 0.9);
+  assert_refused (SOURCE, "a.h5", "truncated");
+}
+GST_END_TEST
+
+GST_START_TEST (real_sample_reads)
+{
+  g_autoptr (Run) run = run_source (
+      "hdf5src location=\"%s/tooth.h5\"", g_getenv ("GST_CL_SAMPLES"));
+
+  assert_caps (run, "format=GRAY_F32LE,width=640,height=2");
+  ck_assert_uint_eq (run->buffers->len, 201);
+  assert_angle (run, 20, 0);
+}
+GST_END_TEST
+
+static Suite *
+hdf5src_suite (void)
+{
+  Suite *suite = suite_create ("hdf5src");
+  TCase *tests = add_case_in_temporary_folder (suite);
+
+  tcase_add_loop_test (tests, every_way_of_saving_reads_alike, 0, 7);
+  tcase_add_loop_test (tests, data_exchange_in_any_units, 0, 4);
+  tcase_add_loop_test (tests, nxtomo_with_frames_in_another_file, 0, 2);
+  tcase_add_test (tests, one_of_several_entries_is_chosen);
+  tcase_add_loop_test (tests, unusable_angles_are_refused, 0, 4);
+  tcase_add_test (tests, missing_plugin_is_named);
+  tcase_add_test (tests, unwritten_frames_are_reported);
+  tcase_add_test (tests, unusable_input_is_refused);
+  if (g_getenv ("GST_CL_SAMPLES"))
+    tcase_add_test (tests, real_sample_reads);
+  return suite;
+}
+
+GST_CHECK_MAIN (hdf5src)
