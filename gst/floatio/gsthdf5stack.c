@@ -7,6 +7,16 @@
  * quarter of the scan as float32. */
 #define SLAB_ALLOWANCE ((guint64) 64 * 1024 * 1024)
 #define MAX_VIRTUAL_DEPTH 4
+/* Chunks of one frame are read this many at a time, to occupy the threads. */
+#define FRAMES_INFLATED_TOGETHER 16
+
+static hid_t
+sample_type (GstFrameFormat format)
+{
+  if (format == GST_FRAME_GRAY_F32)
+    return H5T_IEEE_F32LE;
+  return format == GST_FRAME_GRAY16 ? H5T_STD_U16LE : H5T_STD_U8LE;
+}
 
 static gboolean
 check_filters (const GstHdf5Stack *stack, hid_t layout, GError **error)
@@ -149,6 +159,12 @@ gst_hdf5_stack_open (hid_t file, const gchar *path, GError **error)
   if (stack->dataset < 0 || !read_shape (stack, error) ||
       !inspect_storage (stack, stack->dataset, 0, error))
     return NULL;
+
+  gboolean plain = gst_hdf5_chunks_init (
+      &stack->chunks, stack->dataset, sample_type (stack->shape.format));
+  if (plain && stack->chunks.deflated && stack->chunk_frames == 1)
+    stack->chunk_frames = FRAMES_INFLATED_TOGETHER;
+  stack->own_decoder = plain && stack->chunk_frames > 1;
   return g_steal_pointer (&stack);
 }
 
@@ -167,9 +183,7 @@ read_block (const GstHdf5Stack *stack, guint first, guint frames,
     guint first_row, const GstFrameShape *shape, gpointer data, gsize stride,
     GError **error)
 {
-  const hid_t types[] = { [GST_FRAME_GRAY8] = H5T_STD_U8LE,
-    [GST_FRAME_GRAY16] = H5T_STD_U16LE,
-    [GST_FRAME_GRAY_F32] = H5T_IEEE_F32LE };
+
   gint skipped = 3 - stack->rank, axis = stack->frame_axis;
   hsize_t origin[3] = { 0 }, start[3] = { 0 };
   hsize_t count[3] = { [2] = shape->width };
@@ -178,6 +192,9 @@ read_block (const GstHdf5Stack *stack, guint first, guint frames,
   count[axis] = frames;
   start[!axis] = first_row;
   count[!axis] = shape->height;
+  if (stack->own_decoder && shape->format == stack->shape.format &&
+      gst_hdf5_chunks_read (&stack->chunks, start, count, data))
+    return TRUE;
 
   hsize_t extent[3] = { count[0], count[1],
     stride / gst_frame_format_pixel_size (shape->format) };
@@ -188,7 +205,7 @@ read_block (const GstHdf5Stack *stack, guint first, guint frames,
       memory, H5S_SELECT_SET, origin, NULL, count + skipped, NULL);
   H5Sselect_hyperslab (
       file, H5S_SELECT_SET, start + skipped, NULL, count + skipped, NULL);
-  return H5Dread (stack->dataset, types[shape->format], memory, file,
+  return H5Dread (stack->dataset, sample_type (shape->format), memory, file,
              H5P_DEFAULT, data) >= 0 ||
       gst_hdf5_fail (error, stack->name, "cut short or damaged");
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gstframe.h"
-#include "gsthdf5util.h"
+#include "gsthdf5chunks.h"
 
 G_BEGIN_DECLS
 
@@ -17,6 +17,8 @@ typedef struct {
   hid_t dataset;
   gint rank;
   gint frame_axis; /* 1 if stored as sinograms */
+  GstHdf5Chunks chunks;
+  gboolean own_decoder; /* only with a slab, which is tight */
   guint chunk_frames;
   guint8 *slab; /* frames that share their chunks, read together */
   guint slab_first, slab_frames;

@@ -69,18 +69,24 @@ attach (gint fd, const gchar *name, const gchar *mode, GError **error)
   return g_steal_pointer (&file);
 }
 
-GstTiffFile *
-gst_tiff_file_open (const gchar *path, GError **error)
+gint
+gst_tiff_open_descriptor (const gchar *path, GError **error)
 {
   gint fd = g_open (path, O_RDONLY | O_CLOEXEC, 0);
 
-  if (fd < 0) {
+  if (fd < 0)
     gst_floatio_fail_resource (
         error, OPEN_READ, path, "%s", g_strerror (errno));
-    return NULL;
-  }
+  return fd;
+}
+
+GstTiffFile *
+gst_tiff_file_open (const gchar *path, GError **error)
+{
+  gint fd = gst_tiff_open_descriptor (path, error);
+
   /* Not mapped, which crashes if the file shrinks, and with whole strips. */
-  return attach (fd, path, "rmc", error);
+  return fd < 0 ? NULL : attach (fd, path, "rmc", error);
 }
 
 GstTiffFile *

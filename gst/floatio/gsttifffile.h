@@ -16,6 +16,7 @@ typedef struct {
   gint cause_errno;
 } GstTiffFile;
 
+gint gst_tiff_open_descriptor (const gchar *path, GError **error);
 GstTiffFile *gst_tiff_file_open (const gchar *path, GError **error);
 /* Takes @fd, also if it fails. */
 GstTiffFile *gst_tiff_file_create (

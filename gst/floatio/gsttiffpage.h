@@ -23,8 +23,13 @@ typedef struct {
 /* Appends a GstTiffPage for each page but thumbnails. Fails on a cut file. */
 gboolean gst_tiff_list_pages (const gchar *path, GArray *pages, GError **error);
 
+typedef struct GstTiffReader GstTiffReader;
+
+/* @path must outlive the reader. */
+GstTiffReader *gst_tiff_reader_new (const gchar *path, GError **error);
 /* @frame's format may be wider than the page's. */
-gboolean gst_tiff_read_page (const gchar *path, const GstTiffPage *page,
+gboolean gst_tiff_reader_read (GstTiffReader *reader, const GstTiffPage *page,
     guint first_row, const GstFrame *frame, GError **error);
+void gst_tiff_reader_free (GstTiffReader *reader);
 
 G_END_DECLS

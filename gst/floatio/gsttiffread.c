@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
 #include <unistd.h>
 
 #include "gstfloatioutil.h"
@@ -13,12 +11,19 @@
 /* A thread pays off later for a copy than for decompression. */
 #define RAW_WORK_DIVISOR 4
 
-typedef struct {
+struct GstTiffReader {
   const gchar *path;
+  gint fd; /* for raw pages */
+  /* A handle holds a decoder's state, so each thread needs one. They are kept
+   * because a new one walks through every directory to find a page. */
+  GAsyncQueue *idle_files;
+};
+
+typedef struct {
+  GstTiffReader *reader;
   const GstTiffPage *page;
   guint first_row;
   const GstFrame *frame;
-  gint fd; /* for raw pages */
 } Job;
 
 static gsize
@@ -104,10 +109,11 @@ read_exactly (
     const Job *job, guint8 *data, gsize size, guint64 offset, GError **error)
 {
   for (gsize done = 0; done < size;) {
-    gssize count = pread (job->fd, data + done, size - done, offset + done);
+    gssize count =
+        pread (job->reader->fd, data + done, size - done, offset + done);
 
     if (count == 0 || (count < 0 && errno != EINTR))
-      return gst_floatio_fail_resource (error, READ, job->path, "%s",
+      return gst_floatio_fail_resource (error, READ, job->reader->path, "%s",
           count == 0 ? "cut short" : g_strerror (errno));
     done += MAX (count, 0);
   }
@@ -165,20 +171,20 @@ decode_block (const Job *job, TIFF *tiff, guint x, guint top, guint8 *scratch)
   return TRUE;
 }
 
-/* A handle holds a decoder's state, so each thread opens its own. */
 static gboolean
 decode_block_rows (gconstpointer data, guint first, guint end, GError **error)
 {
   const Job *job = data;
   const GstTiffPage *page = job->page;
-  g_autoptr (GstTiffFile) file = gst_tiff_file_open (job->path, error);
+  g_autoptr (GstTiffFile) file =
+      g_async_queue_try_pop (job->reader->idle_files);
   g_autofree guint8 *scratch =
       g_try_malloc_n (page->block_height, block_row_size (page));
 
-  if (!file)
+  if (!file && !(file = gst_tiff_file_open (job->reader->path, error)))
     return FALSE;
   if (!scratch)
-    return gst_floatio_fail_stream (error, DECODE, job->path,
+    return gst_floatio_fail_stream (error, DECODE, job->reader->path,
         "a %ux%u block does not fit in memory", page->block_width,
         page->block_height);
 
@@ -188,29 +194,44 @@ decode_block_rows (gconstpointer data, guint first, guint end, GError **error)
     for (guint64 x = 0; ok && x < page->shape.width; x += page->block_width)
       ok = decode_block (job, file->tiff, x, row * page->block_height, scratch);
   }
-  return gst_tiff_file_check (file, ok, error);
+  if (!gst_tiff_file_check (file, ok, error))
+    return FALSE;
+  g_async_queue_push (job->reader->idle_files, g_steal_pointer (&file));
+  return TRUE;
+}
+
+GstTiffReader *
+gst_tiff_reader_new (const gchar *path, GError **error)
+{
+  GstTiffReader reader = { path, gst_tiff_open_descriptor (path, error) };
+
+  if (reader.fd < 0)
+    return NULL;
+  reader.idle_files =
+      g_async_queue_new_full ((GDestroyNotify) gst_tiff_file_free);
+  return g_memdup2 (&reader, sizeof reader);
 }
 
 gboolean
-gst_tiff_read_page (const gchar *path, const GstTiffPage *page, guint first_row,
-    const GstFrame *frame, GError **error)
+gst_tiff_reader_read (GstTiffReader *reader, const GstTiffPage *page,
+    guint first_row, const GstFrame *frame, GError **error)
 {
-  Job job = { path, page, first_row, frame, -1 };
+  Job job = { reader, page, first_row, frame };
   gsize size = gst_frame_shape_size (&frame->shape);
   guint end_row = first_row + frame->shape.height;
 
-  if (!page->raw_offset)
-    return gst_floatio_run_parallel (decode_block_rows, &job,
-        first_row / page->block_height, (end_row - 1) / page->block_height + 1,
-        size, error);
+  if (page->raw_offset)
+    return gst_floatio_run_parallel (read_raw_rows, &job, first_row, end_row,
+        size / RAW_WORK_DIVISOR, error);
+  return gst_floatio_run_parallel (decode_block_rows, &job,
+      first_row / page->block_height, (end_row - 1) / page->block_height + 1,
+      size, error);
+}
 
-  job.fd = g_open (path, O_RDONLY | O_CLOEXEC, 0);
-  if (job.fd < 0)
-    return gst_floatio_fail_resource (
-        error, OPEN_READ, path, "%s", g_strerror (errno));
-
-  gboolean ok = gst_floatio_run_parallel (
-      read_raw_rows, &job, first_row, end_row, size / RAW_WORK_DIVISOR, error);
-  close (job.fd);
-  return ok;
+void
+gst_tiff_reader_free (GstTiffReader *reader)
+{
+  g_async_queue_unref (reader->idle_files);
+  close (reader->fd);
+  g_free (reader);
 }

@@ -22,6 +22,9 @@ struct _GstTiffSrc {
 
   GPtrArray *files; /* by GstFrameEntry.source */
   GArray *pages;    /* by GstFrameEntry.index */
+
+  GstTiffReader *reader;
+  guint reader_source;
 };
 
 G_DEFINE_FINAL_TYPE (GstTiffSrc, gst_tiff_src, GST_TYPE_FRAME_SRC)
@@ -107,9 +110,16 @@ gst_tiff_src_read (GstFrameSrc *src, const GstFrameEntry *entry,
 {
   GstTiffSrc *self = GST_TIFF_SRC (src);
 
-  return gst_tiff_read_page (self->files->pdata[entry->source],
-      &g_array_index (self->pages, GstTiffPage, entry->index), first_row, frame,
-      error);
+  if (entry->source != self->reader_source)
+    g_clear_pointer (&self->reader, gst_tiff_reader_free);
+  if (!self->reader)
+    self->reader =
+        gst_tiff_reader_new (self->files->pdata[entry->source], error);
+  self->reader_source = entry->source;
+  return self->reader &&
+      gst_tiff_reader_read (self->reader,
+          &g_array_index (self->pages, GstTiffPage, entry->index), first_row,
+          frame, error);
 }
 
 static void
@@ -117,6 +127,7 @@ gst_tiff_src_close (GstFrameSrc *src)
 {
   GstTiffSrc *self = GST_TIFF_SRC (src);
 
+  g_clear_pointer (&self->reader, gst_tiff_reader_free);
   g_clear_pointer (&self->files, g_ptr_array_unref);
   g_clear_pointer (&self->pages, g_array_unref);
 }

@@ -2,15 +2,17 @@ openexr_dep = dependency('OpenEXR', version: '>= 3.1', include_type: 'system',
   required: get_option('openexr'))
 tiff_dep = dependency('libtiff-4', version: '>= 4.5', include_type: 'system',
   required: get_option('tiff'))
+deflate_dep = dependency('libdeflate', required: get_option('hdf5'))
 hdf5_dep = dependency('hdf5', version: '>= 1.10.5', method: 'pkg-config',
-  include_type: 'system', required: get_option('hdf5'))
+  include_type: 'system',
+  required: get_option('hdf5').require(deflate_dep.found()))
 
 floatio_formats = {
   'openexr': [openexr_dep, files('gstexrfile.c', 'gstexrsrc.c', 'gstprimaries.c')],
   'tiff': [tiff_dep, files('gsttifffile.c', 'gsttifflist.c', 'gsttiffread.c',
     'gsttiffsink.c', 'gsttiffsrc.c', 'gsttiffwriter.c')],
-  'hdf5': [hdf5_dep, files('gsthdf5layout.c', 'gsthdf5src.c', 'gsthdf5stack.c',
-    'gsthdf5util.c')],
+  'hdf5': [hdf5_dep, files('gsthdf5chunks.c', 'gsthdf5layout.c', 'gsthdf5src.c',
+    'gsthdf5stack.c', 'gsthdf5util.c')],
 }
 
 floatio_sources = []
@@ -38,7 +40,7 @@ plugins += shared_module('gstfloatio',
   floatio_sources,
   c_args: floatio_args,
   include_directories: root_include,
-  dependencies: [gst_base_dep, gst_video_dep, math_dep, floatio_deps],
+  dependencies: [gst_base_dep, gst_video_dep, math_dep, deflate_dep, floatio_deps],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: plugins_install_dir,

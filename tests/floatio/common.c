@@ -201,6 +201,17 @@ write_text (const gchar *path, const gchar *text)
 }
 
 void
+damage_file (const gchar *path, gdouble position)
+{
+  g_autofree gchar *contents = NULL;
+  gsize size;
+
+  ck_assert (g_file_get_contents (path, &contents, &size, NULL));
+  memset (contents + (gsize) (size * position), 0xff, 64);
+  ck_assert (g_file_set_contents (path, contents, size, NULL));
+}
+
+void
 cut_file (const gchar *path, gdouble kept_fraction)
 {
   GStatBuf status;

@@ -36,6 +36,8 @@ void assert_scan_frame (
 void assert_kinds (const Run *run, const gchar *kinds);
 
 void write_text (const gchar *path, const gchar *text);
+/* Overwrites 64 bytes, from a fraction of the file's size on. */
+void damage_file (const gchar *path, gdouble position);
 void cut_file (const gchar *path, gdouble kept_fraction);
 
 /* Adds a test case whose tests each run in an empty temporary folder. */

@@ -303,6 +303,31 @@ GST_START_TEST (missing_plugin_is_named)
 }
 GST_END_TEST
 
+GST_START_TEST (large_chunks_decode_and_damage_is_found)
+{
+  const hsize_t size[] = { 19, 200, 301 };
+  g_autofree gdouble *values = g_new (gdouble, size[0] * size[1] * size[2]);
+  hid_t layout = H5Pcreate (H5P_DATASET_CREATE);
+
+  for (guint i = 0; i < 19 * 200 * 301; i++)
+    values[i] = scan_value (i / 301 / 200, i % 301, i / 301 % 200);
+  H5Pset_chunk (layout, 3, (hsize_t[]){ __i__ == 0 ? 1 : 4, 64, 128 });
+  if (__i__ < 2)
+    H5Pset_deflate (layout, 1);
+  create_file ("a.h5");
+  write_array ("data", H5T_STD_U16LE, layout, 3, size, values);
+  close_file ();
+
+  g_autoptr (Run) run = run_source (SOURCE " first-row=3");
+  for (guint i = 0; i < size[0]; i++)
+    assert_scan_frame (run, i, i, 3);
+  if (__i__ < 2) {
+    damage_file ("a.h5", 0.9);
+    assert_refused (SOURCE, "a.h5:/data", "damaged");
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (unwritten_frames_are_reported)
 {
   create_file ("a.h5");
@@ -363,6 +388,7 @@ hdf5src_suite (void)
   tcase_add_test (tests, one_of_several_entries_is_chosen);
   tcase_add_loop_test (tests, unusable_angles_are_refused, 0, 4);
   tcase_add_test (tests, missing_plugin_is_named);
+  tcase_add_loop_test (tests, large_chunks_decode_and_damage_is_found, 0, 3);
   tcase_add_test (tests, unwritten_frames_are_reported);
   tcase_add_test (tests, unusable_input_is_refused);
   if (g_getenv ("GST_CL_SAMPLES"))

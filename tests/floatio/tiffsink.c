@@ -131,11 +131,7 @@ GST_START_TEST (damaged_input_leaves_no_final_file)
 {
   write_tiff ("1.tif", 0, 1, (TiffStyle){ 0 });
   write_tiff ("2.tif", 0, 1, (TiffStyle){ .compression = COMPRESSION_LZW });
-
-  FILE *file = fopen ("2.tif", "r+b");
-  fseek (file, 8, SEEK_SET);
-  fputs ("\xff\xff\xff\xff\xff\xff\xff\xff", file);
-  fclose (file);
+  damage_file ("2.tif", 0.1);
 
   g_autoptr (Run) run =
       run_launch ("tiffsrc location=. ! tiffsink location=out/a.tif");

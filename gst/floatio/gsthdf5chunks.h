@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Decodes the commonest chunks (plain or gzip, perhaps shuffled) on several
+ * threads. The library takes one thread and zlib for it. */
+#pragma once
+
+#include "gsthdf5util.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  hid_t dataset;
+  hsize_t size[3];
+  gsize sample_size;
+  gboolean shuffled, deflated;
+} GstHdf5Chunks;
+
+/* Returns whether the dataset has such chunks, with samples of @type. */
+gboolean gst_hdf5_chunks_init (
+    GstHdf5Chunks *chunks, hid_t dataset, hid_t type);
+
+/* Fills @data with a tight block. Fails on a chunk that is missing, damaged or
+ * filtered otherwise, all of which H5Dread() knows how to treat. */
+gboolean gst_hdf5_chunks_read (const GstHdf5Chunks *chunks,
+    const hsize_t start[3], const hsize_t count[3], gpointer data);
+
+G_END_DECLS
