@@ -234,7 +234,7 @@ static gboolean
 convert_frames (GstBaseSrc *base, GstQuery *query)
 {
   const GstFrameSrcPrivate *priv = get_private (base);
-  g_autoptr (GMutexLocker) locker =
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
       g_mutex_locker_new (GST_OBJECT_GET_LOCK (base));
   GstFormat from, to;
   gint64 value;

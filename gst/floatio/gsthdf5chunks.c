@@ -51,7 +51,7 @@ static gboolean
 read_stored (hid_t dataset, const hsize_t origin[3], GByteArray *stored)
 {
   static GMutex turn;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&turn);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&turn);
   guint32 skipped_filters = 0;
   hsize_t size = 0;
   herr_t status = -1;

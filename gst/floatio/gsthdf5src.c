@@ -70,9 +70,11 @@ read_column (
   g_auto (GstHdf5Id) space = H5Dget_space (dataset);
   gint64 count = H5Sget_simple_extent_npoints (space);
   column->name = gst_hdf5_describe (file, path);
-  if (count != frames)
-    return gst_floatio_fail_stream (error, FORMAT, column->name,
+  if (count != frames) {
+    gst_floatio_fail_stream (error, FORMAT, column->name,
         "has %" G_GINT64_FORMAT " values for %u frames", count, frames);
+    return FALSE;
+  }
   column->units = gst_hdf5_get_text (dataset, "units");
   if (!column->units)
     column->units = gst_hdf5_get_text (dataset, "unit");

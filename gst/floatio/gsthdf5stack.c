@@ -131,9 +131,9 @@ read_shape (GstHdf5Stack *stack, GError **error)
   if (stack->rank != 2 && stack->rank != 3)
     return gst_floatio_fail_stream (error, FORMAT, stack->name,
         "a stack of frames has 3 dimensions, but this has %d", stack->rank);
-  if (!integer && H5Tget_class (type) != H5T_FLOAT)
-    return gst_floatio_fail_stream (
-        error, FORMAT, stack->name, "its elements are not numbers");
+  if ((!integer && H5Tget_class (type) != H5T_FLOAT) || H5Tget_size (type) > 8)
+    return gst_floatio_fail_stream (error, FORMAT, stack->name,
+        "its elements are not numbers of up to 64 bits");
 
   H5Sget_simple_extent_dims (space, size + 3 - stack->rank, NULL);
   if (size[0] > G_MAXINT || size[1] > G_MAXINT || size[2] > G_MAXINT)

@@ -90,7 +90,9 @@ def main() -> None:
     shape = (args.frames, args.side, args.side)
     scan = np.random.default_rng(0).integers(9000, 9400, shape, dtype=np.uint16)
     with tempfile.TemporaryDirectory() as folder:
-        start_up = launch("fakesrc", "num-buffers=0", sink=f"tiffsink location={folder}/a")
+        start_up = launch(
+            "fakesrc", "num-buffers=0", sink=f"tiffsink location={folder}/a"
+        )
 
     print(f"{'case':22}{'ours, ms':>10}{'peer, ms':>10}{'speed-up':>10}")
     for case in [name for name in [*TIFF_CASES, *HDF5_CASES] if args.only in name]:
