@@ -1,1 +1,21 @@
+kernels_dir = meson.project_source_root() / 'kernels'
+
+subdir('cl')
+
+# Each folder adds its elements and their kernels.
+opencl_sources = files('plugin.c')
+subdir('device')
+subdir('video')
+subdir('tomo')
+subdir('tracer')
+
+plugins += shared_module('gstopencl',
+  opencl_sources,
+  dependencies: [gstcl_dep, gio_dep, math_dep],
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+  install_dir: plugins_install_dir,
+  install_rpath: '$ORIGIN/..',
+)
+
 subdir('floatio')

@@ -1,8 +1,38 @@
-test_env = environment({
+test_variables = {
   'G_DEBUG': 'fatal-criticals',
   'CK_DEFAULT_TIMEOUT': '600',
   'GST_PLUGIN_PATH_1_0': meson.project_build_root() / 'gst',
   'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',
-})
+}
+test_env = environment(test_variables)
 
+# Opening a device takes longer than most tests, so a suite is one process.
+device_test_env = environment(test_variables + {'CK_FORK': 'no'})
+emulated_gpu_test_env = environment(
+  test_variables + {'CK_FORK': 'no', 'GST_CL_EMULATE_GPU': '1'})
+
+subdir('support')
+subdir('bench')
+
+# Each folder adds to these. An entry is 'name': declare_dependency(sources: ...).
+# A device suite runs twice, the second time on the code for a discrete GPU.
+device_suites = {}
+benchmarks = {}
+subdir('core')
+subdir('video')
+subdir('tonemap')
+subdir('tomo')
+subdir('scan')
+subdir('gl')
 subdir('floatio')
+
+foreach name, parts : device_suites
+  suite = executable('test-' + name, dependencies: [support_dep, parts])
+  test(name, suite, env: device_test_env, depends: plugins, timeout: 1800)
+  test(name + '-emulated-gpu', suite, env: emulated_gpu_test_env,
+    depends: plugins, timeout: 1800, suite: 'emulated-gpu')
+endforeach
+
+foreach name, parts : benchmarks
+  executable('bench-' + name, dependencies: [bench_dep, parts])
+endforeach

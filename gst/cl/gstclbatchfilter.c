@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclbatchfilter.h"
+
+#include "gstclfilter-private.h"
+
+G_DEFINE_ABSTRACT_TYPE (
+    GstClBatchFilter, gst_cl_batch_filter, GST_TYPE_CL_FILTER)
+
+/**
+ * gst_cl_batch_filter_keep_metadata:
+ * @self: a batch filter
+ * @input: a frame that it collects
+ *
+ * Lets go of a frame's memory and keeps the rest. gst_cl_job_add_timings() can
+ * add to the result.
+ *
+ * Returns: (transfer full): an empty buffer with the timestamps, flags and
+ *   metas of @input
+ */
+GstBuffer *
+gst_cl_batch_filter_keep_metadata (GstClBatchFilter *self, GstBuffer *input)
+{
+  GstBuffer *metadata = gst_buffer_new ();
+
+  GST_BASE_TRANSFORM_GET_CLASS (self)->copy_metadata (
+      GST_BASE_TRANSFORM (self), input, metadata);
+  return metadata;
+}
+
+/**
+ * gst_cl_batch_filter_push: (skip)
+ * @self: a batch filter, in `process` or `drain`
+ * @out: from gst_cl_filter_acquire_output(), with its kernels enqueued. It is
+ *   cleared.
+ * @metadata: has the timestamps, flags and metas for the frame
+ * @error: return location for an error, not %NULL
+ *
+ * Returns: the result of the push, or %GST_FLOW_ERROR with @error set
+ */
+GstFlowReturn
+gst_cl_batch_filter_push (GstClBatchFilter *self, GstClFrame *out,
+    GstBuffer *metadata, GError **error)
+{
+  GstClFilter *filter = GST_CL_FILTER (self);
+  GstClJob *job = gst_cl_filter_begin_job (filter, GST_BUFFER_PTS (metadata));
+  g_autoptr (GstBuffer) buffer =
+      gst_cl_filter_export (filter, job, out, metadata, error);
+
+  if (!gst_cl_filter_end_job (filter, job, error))
+    return GST_FLOW_ERROR;
+  return gst_pad_push (
+      GST_BASE_TRANSFORM_SRC_PAD (self), g_steal_pointer (&buffer));
+}
+
+static gboolean
+ends_batch (GstBaseTransform *transform, GstEvent *event)
+{
+  switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_CAPS: {
+      g_autoptr (GstCaps) old = gst_pad_get_current_caps (transform->sinkpad);
+      GstCaps *caps;
+      gst_event_parse_caps (event, &caps);
+      return old && !gst_caps_is_equal (old, caps);
+    }
+    case GST_EVENT_EOS:
+    case GST_EVENT_SEGMENT:
+    case GST_EVENT_SEGMENT_DONE:
+    case GST_EVENT_STREAM_START:
+      return TRUE;
+    default:
+      return FALSE;
+  }
+}
+
+static void
+drain (GstClBatchFilter *self)
+{
+  GstClFilter *filter = GST_CL_FILTER (self);
+  GstClJob *job = gst_cl_filter_begin_job (filter, GST_CLOCK_TIME_NONE);
+  g_autoptr (GError) error = NULL;
+  GstFlowReturn flow =
+      GST_CL_BATCH_FILTER_GET_CLASS (self)->drain (self, job, &error);
+
+  /* An event cannot carry the flow back to the source, which would report it.
+   */
+  if (!gst_cl_filter_end_job (filter, job, &error))
+    gst_cl_post_error (self, error);
+  else if (flow == GST_FLOW_NOT_LINKED || flow == GST_FLOW_NOT_NEGOTIATED)
+    GST_ELEMENT_FLOW_ERROR (self, flow);
+}
+
+static gboolean
+gst_cl_batch_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
+{
+  if (gst_cl_filter_private (transform)->in.frames &&
+      ends_batch (transform, event))
+    drain (GST_CL_BATCH_FILTER (transform));
+
+  return GST_BASE_TRANSFORM_CLASS (gst_cl_batch_filter_parent_class)
+      ->sink_event (transform, event);
+}
+
+static void
+gst_cl_batch_filter_class_init (GstClBatchFilterClass *klass)
+{
+  GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cl_batch_filter_sink_event;
+
+  gst_type_mark_as_plugin_api (GST_TYPE_CL_BATCH_FILTER, 0);
+}
+
+static void
+gst_cl_batch_filter_init (GstClBatchFilter *self)
+{
+}

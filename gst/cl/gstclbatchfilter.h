@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#pragma once
+
+#include <gst/cl/gstclfilter.h>
+
+G_BEGIN_DECLS
+
+/**
+ * GstClBatchFilter:
+ *
+ * A filter that takes many frames before it gives any. It collects them in the
+ * `process` method of #GstClFilterClass, gives frames with
+ * gst_cl_batch_filter_push(), and drops what it holds in `reset`.
+ */
+#define GST_TYPE_CL_BATCH_FILTER (gst_cl_batch_filter_get_type ())
+GST_CL_API
+G_DECLARE_DERIVABLE_TYPE (
+    GstClBatchFilter, gst_cl_batch_filter, GST, CL_BATCH_FILTER, GstClFilter)
+
+/**
+ * GstClBatchFilterClass:
+ * @drain: Pushes all that is due for the frames collected so far. It runs
+ *   before the end of the stream, a new stream or segment, and different caps.
+ */
+struct _GstClBatchFilterClass {
+  GstClFilterClass parent_class;
+
+  GstFlowReturn (*drain) (
+      GstClBatchFilter *self, GstClJob *job, GError **error);
+
+  /*< private >*/
+  gpointer padding[GST_PADDING];
+};
+
+GST_CL_API GstBuffer *gst_cl_batch_filter_keep_metadata (
+    GstClBatchFilter *self, GstBuffer *input);
+
+GST_CL_API GstFlowReturn gst_cl_batch_filter_push (GstClBatchFilter *self,
+    GstClFrame *out, GstBuffer *metadata, GError **error);
+
+G_END_DECLS

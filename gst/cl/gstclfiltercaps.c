@@ -1,0 +1,174 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Negotiates the kind of memory, so that subclasses see plain caps. */
+#include "gstclfilter-private.h"
+
+/* In order of preference. */
+static const struct {
+  GstClMemoryKinds kind;
+  const gchar *feature;
+} memory_kinds[] = {
+  { GST_CL_MEMORY_OPENCL, GST_CAPS_FEATURE_MEMORY_OPENCL },
+  { GST_CL_MEMORY_SYSTEM, GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY },
+};
+
+/* The kind that a structure names, if any. ANY features name none. */
+static GstClMemoryKinds
+named_kind (const GstCaps *caps, guint index)
+{
+  const GstCapsFeatures *features = gst_caps_get_features (caps, index);
+
+  for (guint k = 0; k < G_N_ELEMENTS (memory_kinds); k++)
+    if (!gst_caps_features_is_any (features) &&
+        gst_caps_features_contains (features, memory_kinds[k].feature))
+      return memory_kinds[k].kind;
+  return 0;
+}
+
+GstClMemoryKinds
+gst_cl_caps_get_memory_kind (const GstCaps *caps)
+{
+  return named_kind (caps, 0);
+}
+
+GstCaps *
+gst_cl_caps_without_features (const GstCaps *caps)
+{
+  GstCaps *plain = gst_caps_new_empty ();
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++)
+    plain = gst_caps_merge_structure (
+        plain, gst_structure_copy (gst_caps_get_structure (caps, i)));
+  return plain;
+}
+
+static GstCaps *
+caps_in_memory (const GstCaps *plain, GstClMemoryKinds kinds)
+{
+  GstCaps *caps = gst_caps_new_empty ();
+
+  for (guint k = 0; k < G_N_ELEMENTS (memory_kinds); k++) {
+    if (!(kinds & memory_kinds[k].kind))
+      continue;
+    GstCaps *part = gst_caps_copy (plain);
+    gst_caps_set_features_simple (
+        part, gst_caps_features_new_single (memory_kinds[k].feature));
+    gst_caps_append (caps, part);
+  }
+  return caps;
+}
+
+static GstCaps *
+gst_cl_filter_transform_caps (GstBaseTransform *transform,
+    GstPadDirection direction, GstCaps *caps, GstCaps *filter)
+{
+  GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (transform);
+  g_autoptr (GstCaps) plain = gst_cl_caps_without_features (caps);
+  g_autoptr (GstCaps) other = klass->transform_caps
+      ? klass->transform_caps (GST_CL_FILTER (transform), direction, plain)
+      : gst_caps_ref (plain);
+  g_autoptr (GstCaps) result = caps_in_memory (other, GST_CL_MEMORY_ANY);
+
+  return filter
+      ? gst_caps_intersect_full (filter, result, GST_CAPS_INTERSECT_FIRST)
+      : g_steal_pointer (&result);
+}
+
+static GstClMemoryKinds
+named_kinds (const GstCaps *caps)
+{
+  GstClMemoryKinds kinds = 0;
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++)
+    kinds |= named_kind (caps, i);
+  return kinds;
+}
+
+/* A peer that takes anything, as filesink and appsink do, expects system
+ * memory. Frames stay on the device only for one that asks by name. */
+static GstClMemoryKinds
+choose_kind (GstPad *pad, const GstCaps *candidates)
+{
+  g_autoptr (GstCaps) peer_caps = gst_pad_peer_query_caps (pad, NULL);
+  const GstClMemoryKinds possible = named_kinds (candidates);
+  const GstClMemoryKinds wanted =
+      possible & (named_kinds (peer_caps) | GST_CL_MEMORY_SYSTEM);
+
+  for (guint k = 0; k < G_N_ELEMENTS (memory_kinds); k++)
+    if (wanted & memory_kinds[k].kind)
+      return memory_kinds[k].kind;
+  return named_kind (candidates, 0);
+}
+
+static GstCaps *
+gst_cl_filter_fixate_caps (GstBaseTransform *transform,
+    GstPadDirection direction, GstCaps *caps, GstCaps *other_caps)
+{
+  GstClFilterClass *klass = GST_CL_FILTER_GET_CLASS (transform);
+  g_autoptr (GstCaps) candidates = other_caps;
+  const GstClMemoryKinds kind = choose_kind (
+      direction == GST_PAD_SINK ? transform->srcpad : transform->sinkpad,
+      candidates);
+  g_autoptr (GstCaps) chosen = gst_caps_new_empty ();
+
+  for (guint i = 0; i < gst_caps_get_size (candidates); i++)
+    if (named_kind (candidates, i) == kind)
+      gst_caps_append_structure (
+          chosen, gst_structure_copy (gst_caps_get_structure (candidates, i)));
+
+  if (klass->fixate_caps) {
+    g_autoptr (GstCaps) plain = gst_cl_caps_without_features (caps);
+    chosen = klass->fixate_caps (
+        GST_CL_FILTER (transform), direction, plain, chosen);
+  }
+  return gst_caps_fixate (caps_in_memory (chosen, kind));
+}
+
+void
+gst_cl_filter_class_init_caps (GstBaseTransformClass *klass)
+{
+  klass->transform_caps = gst_cl_filter_transform_caps;
+  klass->fixate_caps = gst_cl_filter_fixate_caps;
+}
+
+/**
+ * gst_cl_filter_class_add_pad:
+ * @klass: a filter class
+ * @direction: which pad
+ * @formats: format names between commas, such as %GST_CL_FORMATS_ALL
+ * @kinds: the memory that the pad takes
+ *
+ * Adds a pad template. It allows any size, so that a frame past the limits
+ * gets an error that says so.
+ */
+void
+gst_cl_filter_class_add_pad (GstClFilterClass *klass, GstPadDirection direction,
+    const gchar *formats, GstClMemoryKinds kinds)
+{
+  g_autofree gchar *text =
+      g_strdup_printf (GST_VIDEO_CAPS_MAKE ("{ %s }"), formats);
+  g_autoptr (GstCaps) plain = gst_caps_from_string (text);
+  g_autoptr (GstCaps) caps = caps_in_memory (plain, kinds);
+
+  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
+      gst_pad_template_new (direction == GST_PAD_SINK ? "sink" : "src",
+          direction, GST_PAD_ALWAYS, caps));
+}
+
+/**
+ * gst_cl_filter_class_add_pads:
+ * @klass: a filter class
+ * @sink_formats: the formats that it takes
+ * @src_formats: the formats that it gives
+ *
+ * Adds both pad templates, for any kind of memory.
+ */
+void
+gst_cl_filter_class_add_pads (GstClFilterClass *klass,
+    const gchar *sink_formats, const gchar *src_formats)
+{
+  gst_cl_filter_class_add_pad (
+      klass, GST_PAD_SINK, sink_formats, GST_CL_MEMORY_ANY);
+  gst_cl_filter_class_add_pad (
+      klass, GST_PAD_SRC, src_formats, GST_CL_MEMORY_ANY);
+}

@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Brings frames from other allocators within reach of the device. */
+#include <string.h>
+
+#include "gstclbufferpool.h"
+#include "gstclframe-private.h"
+#include "gstclmemory-private.h"
+
+/* Below this, waking another thread takes longer than the copy. */
+enum {
+  BYTES_PER_COPY_THREAD = 1 << 20,
+};
+
+static gboolean
+map_frame (GstVideoFrame *mapped, GstBuffer *buffer, const GstVideoInfo *info,
+    GstMapFlags flags, GError **error)
+{
+  if (gst_video_frame_map (mapped, (GstVideoInfo *) info, buffer, flags))
+    return TRUE;
+
+  g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
+      "A frame's memory could not be mapped. Check the device that made it, or "
+      "put its download element before this one.");
+  return FALSE;
+}
+
+static void
+release_mapping (gpointer mapped)
+{
+  g_atomic_rc_box_release_full (mapped, (GDestroyNotify) gst_video_frame_unmap);
+}
+
+static GstBuffer *
+borrow (GstClContext *context, GstBuffer *buffer, const GstVideoInfo *info,
+    GError **error)
+{
+  GstVideoFrame source;
+  if (!map_frame (&source, buffer, info, GST_MAP_READ, error))
+    return NULL;
+
+  GstVideoFrame *mapped = g_atomic_rc_box_dup (sizeof (source), &source);
+  GstBuffer *borrowed = gst_buffer_new ();
+  GstVideoInfo layout = *info;
+
+  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (info) && borrowed; p++) {
+    layout.offset[p] = gst_buffer_get_size (borrowed);
+    layout.stride[p] = source.info.stride[p];
+
+    GstMemory *plane = gst_cl_memory_borrow (context, source.data[p],
+        gst_cl_plane_extent (info, p, layout.stride[p]),
+        g_atomic_rc_box_acquire (mapped), release_mapping, error);
+    if (plane)
+      gst_buffer_append_memory (borrowed, plane);
+    else
+      gst_clear_buffer (&borrowed);
+  }
+  release_mapping (mapped);
+  if (borrowed)
+    gst_cl_buffer_add_layout (borrowed, &layout);
+  return borrowed;
+}
+
+/* One of @count horizontal bands of every plane. */
+typedef struct {
+  const GstVideoInfo *info;
+  const GstVideoFrame *from, *to;
+  guint index, count;
+} Band;
+
+static void
+copy_band (gpointer data)
+{
+  const Band *band = data;
+
+  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (band->info); p++) {
+    const gsize rows = gst_cl_video_info_rows (band->info, p);
+    const gsize first = rows * band->index / band->count;
+    const gsize end = rows * (band->index + 1) / band->count;
+    const gsize row_bytes = gst_cl_video_info_row_bytes (band->info, p);
+    const gsize from_stride = band->from->info.stride[p];
+    const gsize to_stride = band->to->info.stride[p];
+    const guint8 *from = band->from->data[p];
+    guint8 *to = band->to->data[p];
+
+    /* One long memcpy can bypass the cache. */
+    const gsize step =
+        from_stride == row_bytes && to_stride == row_bytes ? end - first : 1;
+    for (gsize y = first; y < end; y += step)
+      memcpy (to + y * to_stride, from + y * from_stride, step * row_bytes);
+  }
+}
+
+static void
+copy_in_parallel (GstTaskPool *threads, Band whole)
+{
+  Band bands[GST_CL_MAX_COPY_THREADS];
+  gpointer tasks[GST_CL_MAX_COPY_THREADS];
+  const gsize most = MIN (g_get_num_processors (), GST_CL_MAX_COPY_THREADS);
+
+  whole.count = CLAMP (whole.info->size / BYTES_PER_COPY_THREAD, 1, most);
+  for (guint i = 1; i < whole.count; i++) {
+    bands[i] = whole;
+    bands[i].index = i;
+    tasks[i] = gst_task_pool_push (threads, copy_band, &bands[i], NULL);
+  }
+  copy_band (&whole);
+  for (guint i = 1; i < whole.count; i++)
+    gst_task_pool_join (threads, tasks[i]);
+}
+
+/* Drivers upload pageable memory at a fraction of the speed of pinned. */
+static GstBuffer *
+stage (GstBufferPool *staging, GstBuffer *buffer, const GstVideoInfo *info,
+    GError **error)
+{
+  g_autoptr (GstBuffer) staged = gst_cl_buffer_pool_acquire (staging, error);
+  GstVideoFrame from, to;
+
+  if (!staged || !map_frame (&from, buffer, info, GST_MAP_READ, error))
+    return NULL;
+
+  gboolean mapped = map_frame (&to, staged, info, GST_MAP_WRITE, error);
+  if (mapped) {
+    copy_in_parallel (gst_cl_buffer_pool_get_context (staging)->copy_threads,
+        (Band){ info, &from, &to });
+    gst_video_frame_unmap (&to);
+  }
+  gst_video_frame_unmap (&from);
+  return mapped ? g_steal_pointer (&staged) : NULL;
+}
+
+gboolean
+gst_cl_frame_import (GstClFrame *frame, GstBufferPool *staging,
+    GstBuffer *buffer, const GstVideoInfo *info, GError **error)
+{
+  GstClContext *context = gst_cl_buffer_pool_get_context (staging);
+
+  if (!gst_cl_buffer_check (buffer, info, error))
+    return FALSE;
+  if (gst_cl_frame_init (frame, context, buffer, info))
+    return TRUE;
+
+  g_autoptr (GstBuffer) imported = context->device.shares_host_memory
+      ? borrow (context, buffer, info, error)
+      : stage (staging, buffer, info, error);
+  return imported && gst_cl_frame_init (frame, context, imported, info);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#pragma once
+
+#include "gstcljob.h"
+#include "gstclmemory-private.h"
+
+struct _GstClJob {
+  GstClContext *context;
+  GstClOrigin origin;
+  GPtrArray *commands;
+  /* Memory of other owners that the commands read in place, or NULL. */
+  GPtrArray *borrowed;
+};
+
+GstClJob *gst_cl_job_new (GstClContext *context, const GstClOrigin *origin);
+GstClJob *gst_cl_job_ref (GstClJob *job);
+void gst_cl_job_unref (GstClJob *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClJob, gst_cl_job_unref)
+
+/* Adds a command on the compute queue. @name must be static or interned. */
+gboolean gst_cl_job_submit (GstClJob *job, const gchar *name,
+    const GstClUse *uses, guint n_uses, GstClEnqueueFunc enqueue, gpointer data,
+    GError **error);
+
+/* Starts moving each of the buffer's memories, where that is still to do. */
+gboolean gst_cl_job_transfer (
+    GstClJob *job, GstBuffer *buffer, GstClCommandKind kind, GError **error);
+
+gboolean gst_cl_job_wait (GstClJob *job, GError **error);

@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include <stdlib.h>
+#include <string.h>
+
+#include "gstclmemory-private.h"
+#include "gstclpixelsource-private.h"
+
+enum {
+  WIDEST_ACCESS = 16,
+  /* Rows in a block of a neighbourhood filter, which share their loads. */
+  NEIGHBOURHOOD_ROWS = 4,
+  GPU_GROUP_WIDTH = 32,
+  GPU_GROUP_HEIGHT = 4,
+  /* For each side, the planes' memory, offsets and strides; then the size. */
+  FRAME_ARGS = 2 * (GST_CL_MAX_PLANES + 2) + 1,
+};
+
+struct _GstClPixelPass {
+  gchar *source;
+  guint reach;
+
+  /* The program of the last run, and what it was made for. */
+  GstClProgram *program;
+  GstClContext *context;
+  GstClPixelVariant variant;
+  GString *signature;
+  GString *next_signature;
+};
+
+/**
+ * gst_cl_pixel_pass_new: (skip)
+ * @source: OpenCL C that includes `pixel.h`, such as `#include "sepia.cl"`
+ * @reach: how many pixels to the left or right its kernels read
+ *
+ * Returns: (transfer full): a new pass; nothing is compiled yet
+ */
+GstClPixelPass *
+gst_cl_pixel_pass_new (const gchar *source, guint reach)
+{
+  GstClPixelPass *pass = g_new0 (GstClPixelPass, 1);
+
+  pass->source = g_strdup (source);
+  pass->reach = reach;
+  pass->signature = g_string_new (NULL);
+  pass->next_signature = g_string_new (NULL);
+  return pass;
+}
+
+/**
+ * gst_cl_pixel_pass_free: (skip)
+ * @pass: (transfer full): a pass
+ */
+void
+gst_cl_pixel_pass_free (GstClPixelPass *pass)
+{
+  g_clear_pointer (&pass->program, gst_cl_program_unref);
+  gst_clear_object (&pass->context);
+  g_string_free (pass->signature, TRUE);
+  g_string_free (pass->next_signature, TRUE);
+  g_free (pass->source);
+  g_free (pass);
+}
+
+static guint
+row_alignment (const GstClFrame *frame)
+{
+  gsize bits = WIDEST_ACCESS;
+
+  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (frame->info); p++) {
+    const GstClRows *plane = &frame->planes[p];
+    const GstClStorage *storage = gst_cl_memory_get_storage (plane->memory);
+
+    bits |= plane->offset | plane->stride;
+    if (storage->borrowed)
+      bits |= (guintptr) storage->host;
+  }
+  return bits & -bits;
+}
+
+static GstClPixelSide
+describe_side (const GstClFrame *frame, gboolean is_cpu)
+{
+  const GstVideoInfo *info = frame->info;
+
+  /* A CPU does not mind unaligned vectors, so one program serves all. */
+  return (GstClPixelSide){ info->finfo, info->colorimetry.range,
+    info->colorimetry.matrix, info->chroma_site,
+    is_cpu ? 1 : row_alignment (frame) };
+}
+
+static guint
+tune (const char *name, guint value)
+{
+  const char *s = getenv (name);
+  return s ? (guint) atoi (s) : value;
+}
+
+static GstClPixelVariant
+choose_variant (const GstClDeviceInfo *device, guint reach,
+    const GstClFrame *in, const GstClFrame *out)
+{
+  const guint pixel_bytes =
+      MAX (in->info->finfo->pixel_stride[0], out->info->finfo->pixel_stride[0]);
+  const gboolean has_row_pairs =
+      in->info->finfo->h_sub[1] || out->info->finfo->h_sub[1];
+  GstClPixelVariant variant = {
+    .in = describe_side (in, device->is_cpu),
+    .out = describe_side (out, device->is_cpu),
+    .is_cpu = device->is_cpu,
+    .lanes = device->is_cpu ? 16
+        : pixel_bytes > 2   ? 4
+                            : WIDEST_ACCESS / pixel_bytes,
+    .rows = reach                          ? NEIGHBOURHOOD_ROWS
+        : has_row_pairs || !device->is_cpu ? 2
+                                           : 1,
+    .reach = reach,
+  };
+  variant.lanes = tune ("T_LANES", variant.lanes);
+  variant.rows = tune ("T_ROWS", variant.rows);
+
+  variant.ragged = device->is_cpu || in->info->width % variant.lanes ||
+      in->info->height % variant.rows;
+  return variant;
+}
+
+static gboolean
+ensure_program (GstClPixelPass *pass, GstClContext *context,
+    const GstClPixelVariant *variant, const GstClParams *params, GError **error)
+{
+  GString *signature = g_string_truncate (pass->next_signature, 0);
+
+  for (guint i = 0; i < params->count; i++) {
+    g_string_append (signature, params->args[i].type);
+    g_string_append (signature, params->names[i]);
+  }
+  if (pass->context == context && g_string_equal (signature, pass->signature) &&
+      memcmp (variant, &pass->variant, sizeof (*variant)) == 0)
+    return TRUE;
+
+  g_autofree gchar *source =
+      gst_cl_pixel_source_new (variant, params, pass->source);
+  /* Branches on the format are constant, which compilers warn about. */
+  GstClProgram *program = gst_cl_program_get (context, source, "-w", error);
+  if (!program)
+    return FALSE;
+
+  g_clear_pointer (&pass->program, gst_cl_program_unref);
+  pass->program = program;
+  gst_object_replace ((GstObject **) &pass->context, GST_OBJECT (context));
+  pass->variant = *variant;
+  g_string_assign (pass->signature, signature->str);
+  return TRUE;
+}
+
+static GstClArg *
+add_frame_args (GstClArg *args, const GstClFrame *frame, GstMapFlags access)
+{
+  GstClArg offsets = GST_CL_ARG_UINT4 (0), strides = GST_CL_ARG_UINT4 (0);
+
+  for (guint p = 0; p < GST_CL_MAX_PLANES; p++) {
+    const GstClRows *plane =
+        &frame->planes[p < GST_VIDEO_INFO_N_PLANES (frame->info) ? p : 0];
+
+    *args++ = GST_CL_ARG_MEMORY ("global uchar *", plane->memory, access);
+    offsets.value.uints[p] = plane->offset;
+    strides.value.uints[p] = plane->stride;
+  }
+  *args++ = offsets;
+  *args++ = strides;
+  return args;
+}
+
+/* A CPU work item sweeps whole rows of blocks; a GPU one does a single block.
+ */
+static GstClRange
+choose_range (const GstClPixelVariant *variant, const GstVideoInfo *info)
+{
+  const gsize across = (info->width + variant->lanes - 1) / variant->lanes;
+  const gsize down = (info->height + variant->rows - 1) / variant->rows;
+
+  if (variant->is_cpu)
+    return (GstClRange){ .items = { down } };
+  return (GstClRange){ { across, down },
+    { tune ("T_GW", GPU_GROUP_WIDTH), tune ("T_GH", GPU_GROUP_HEIGHT) } };
+}
+
+/**
+ * gst_cl_pixel_pass_run: (skip)
+ * @pass: a pass
+ * @job: where to add the launch
+ * @kernel: the name given to a `PIXEL_KERNEL` or `BLOCK_KERNEL` of the source
+ * @in: the frame to read
+ * @out: (nullable): the frame to fill, of the same size; %NULL for a kernel
+ *   that only reads
+ * @params: the kernel's `Params`
+ * @error: return location for an error
+ *
+ * Returns: whether the kernel was enqueued
+ */
+gboolean
+gst_cl_pixel_pass_run (GstClPixelPass *pass, GstClJob *job, const gchar *kernel,
+    const GstClFrame *in, const GstClFrame *out, const GstClParams *params,
+    GError **error)
+{
+  GstClContext *context = gst_cl_job_get_context (job);
+  const GstClFrame *target = out ? out : in;
+  const GstClPixelVariant variant = choose_variant (
+      gst_cl_context_get_device (context), pass->reach, in, target);
+  const GstClRange range = choose_range (&variant, in->info);
+  GstClArg args[FRAME_ARGS + GST_CL_MAX_PARAMS];
+
+  GstClArg *next = add_frame_args (args, in, GST_MAP_READ);
+  next = add_frame_args (next, target, out ? GST_MAP_WRITE : GST_MAP_READ);
+  *next++ = GST_CL_ARG_INT2 (in->info->width, in->info->height);
+  memcpy (next, params->args, params->count * sizeof (GstClArg));
+
+  return ensure_program (pass, context, &variant, params, error) &&
+      gst_cl_job_launch (job, pass->program, kernel, &range, args,
+          FRAME_ARGS + params->count, error);
+}

@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/freedesktop/gstreamer/opencl">
+    <file>access.h</file>
+    <file>access-cpu.h</file>
+    <file>access-gpu.h</file>
+    <file>block.h</file>
+    <file>color.h</file>
+    <file>pixel.h</file>
+    <file>vector.h</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,1 @@
+opencl_sources += files('device.c', 'gstcldevice.c', 'gstcltransfer.c')

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#pragma once
+
+#include <gst/cl/gstcltiming.h>
+
+/* Durations summed by element and command, in bounded memory. */
+typedef struct _GstClTimingTable GstClTimingTable;
+
+GstClTimingTable *gst_cl_timing_table_new (void);
+void gst_cl_timing_table_free (GstClTimingTable *table);
+void gst_cl_timing_table_add (
+    GstClTimingTable *table, const GstClTiming *timing);
+
+/* Returns the table as text, or NULL if it is empty, and empties it. */
+gchar *gst_cl_timing_table_finish (GstClTimingTable *table);

@@ -1,0 +1,1 @@
+opencl_sources += files('gstcltimingtable.c', 'gstcltimeline.c', 'gstcltimingtracer.c')

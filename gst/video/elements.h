@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#pragma once
+
+#include <gst/cl/cl.h>
+
+#include "gst/plugin.h"
+
+GST_ELEMENT_REGISTER_DECLARE (clmask);
+GST_ELEMENT_REGISTER_DECLARE (clnoise);
+GST_ELEMENT_REGISTER_DECLARE (clsepia);
+GST_ELEMENT_REGISTER_DECLARE (clsobel);
+
+#define GST_CL_EFFECT_CLASSIFICATION "Filter/Effect/Video/Hardware"
+
+/* Whether a frame is to be filtered channel by channel, given the `mode`
+ * setting. A grey frame has only the one. */
+gboolean gst_cl_pixel_run_wants_channels (const GstClPixelRun *run);
+
+void gst_cl_install_color_mode (GstClFilterClass *klass, const gchar *blurb);

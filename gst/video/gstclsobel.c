@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/**
+ * SECTION:element-clsobel
+ *
+ * Shows edges: the magnitude of the 3x3 Sobel gradient.
+ *
+ * |[
+ * gst-launch-1.0 videotestsrc ! clsobel mode=channels ! autovideosink
+ * ]|
+ */
+#include "elements.h"
+
+G_DECLARE_FINAL_TYPE (GstClSobel, gst_cl_sobel, GST, CL_SOBEL, GstClPixelFilter)
+
+struct _GstClSobel {
+  GstClPixelFilter parent;
+};
+
+G_DEFINE_FINAL_TYPE (GstClSobel, gst_cl_sobel, GST_TYPE_CL_PIXEL_FILTER)
+GST_ELEMENT_REGISTER_DEFINE (
+    clsobel, "clsobel", GST_RANK_NONE, gst_cl_sobel_get_type ())
+
+static gboolean
+gst_cl_sobel_prepare (
+    GstClPixelFilter *self, GstClPixelRun *run, GError **error)
+{
+  static const gchar *const kernels[2][2] = {
+    { "sobel_luma", "sobel_luma_binary" },
+    { "sobel_channels", "sobel_channels_binary" },
+  };
+  const gdouble threshold =
+      gst_cl_settings_get_number (run->settings, "threshold");
+
+  run->kernel = kernels[gst_cl_pixel_run_wants_channels (run)][threshold >= 0];
+  return TRUE;
+}
+
+static void
+gst_cl_sobel_class_init (GstClSobelClass *klass)
+{
+  GstClFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
+  GstClPixelFilterClass *pixel_class = GST_CL_PIXEL_FILTER_CLASS (klass);
+
+  pixel_class->source = "#include \"sobel.cl\"";
+  pixel_class->reach = 1;
+  pixel_class->prepare = gst_cl_sobel_prepare;
+
+  gst_cl_install_color_mode (
+      filter_class, "Grey edges of the brightness, or edges of each colour");
+  gst_cl_filter_class_install_setting (filter_class,
+      g_param_spec_double ("scale", "Scale",
+          "Multiplies the gradient's magnitude", 0, 65536, 0.5,
+          GST_CL_PARAM_LIVE));
+  gst_cl_filter_class_install_setting (filter_class,
+      g_param_spec_double ("threshold", "Threshold",
+          "Scaled edges above this become white and the rest black, in 1/255 "
+          "of the range from black to white. Negative is off",
+          -1, 65536, -1, GST_CL_PARAM_LIVE));
+
+  gst_cl_filter_class_add_pads (
+      filter_class, GST_CL_FORMATS_ALL, GST_CL_FORMATS_ALL);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
+      "OpenCL Sobel edge detector", GST_CL_EFFECT_CLASSIFICATION,
+      "Shows the magnitude of the 3x3 Sobel gradient", GST_CL_AUTHOR);
+}
+
+static void
+gst_cl_sobel_init (GstClSobel *self)
+{
+}

@@ -1,0 +1,9 @@
+opencl_sources += files(
+  'gstclmask.c',
+  'gstclnoise.c',
+  'gstclsepia.c',
+  'gstclsobel.c',
+  'video.c',
+)
+opencl_sources += gnome.compile_resources('video-kernels', 'kernels.xml',
+  source_dir: kernels_dir, c_name: 'gst_cl_video', extra_args: '--internal')

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Vectors of LANES pixels, and arithmetic that every compiler maps to single
+ * instructions. */
+
+#define INLINE static inline __attribute__ ((always_inline))
+#define UNROLL _Pragma ("unroll")
+
+#define PASTE_NOW(a, b) a##b
+#define PASTE(a, b) PASTE_NOW (a, b)
+#define VECTOR(type) PASTE (type, LANES)
+#define HALF_VECTOR(type) PASTE (type, HALF_LANES)
+
+typedef VECTOR (float) floatN;
+typedef VECTOR (int) intN;
+typedef VECTOR (uint) uintN;
+
+typedef union {
+  uintN vector;
+  uint lane[LANES];
+} Lanes;
+
+#define as_floatN VECTOR (as_float)
+#define as_intN VECTOR (as_int)
+#define as_uintN VECTOR (as_uint)
+
+/* CONVERT truncates. MAD is a * b + c, fused wherever the hardware can.
+ * AT_LEAST and AT_MOST take a float limit, which they also return for NaN. */
+#if IS_CPU
+/* PoCL's library versions handle special values in many instructions. */
+#define CONVERT(type, x) __builtin_convertvector(x, type)
+#define MAD(a, b, c) ((a) * (b) + (c))
+#define AT_LEAST(x, limit) at_least (x, (floatN) (limit))
+#define AT_MOST(x, limit) at_most (x, (floatN) (limit))
+
+INLINE floatN
+at_least (floatN x, floatN limit)
+{
+  return x > limit ? x : limit;
+}
+
+INLINE floatN
+at_most (floatN x, floatN limit)
+{
+  return x < limit ? x : limit;
+}
+#else
+#define CONVERT(type, x) PASTE (convert_, type) (x)
+#define MAD(a, b, c) fma ((floatN) (a), (floatN) (b), (floatN) (c))
+#define AT_LEAST(x, limit) fmax (x, limit)
+#define AT_MOST(x, limit) fmin (x, limit)
+#endif
+
+#define to_floatN(x) CONVERT (VECTOR (float), x)
+#define to_intN(x) CONVERT (VECTOR (int), x)
+#define CLAMP(x, low, high) AT_MOST (AT_LEAST (x, low), high)
+#define MIX(from, to, part) MAD (to, part, (from) * (1.0f - (part)))
+
+/* Floats from here to twice this are the integers, one for each bit pattern. */
+#define INTEGER_BASE 8388608.0f
+
+/* 0, 1, 2 and so on. */
+INLINE intN
+lane_numbers (void)
+{
+  Lanes numbers;
+
+  UNROLL
+  for (int i = 0; i < LANES; i++)
+    numbers.lane[i] = i;
+  return as_intN (numbers.vector);
+}
+
+/* x - zero, for integers below 2^23. GPUs convert at an eighth of the rate at
+ * which they add. */
+INLINE floatN
+small_to_float (uintN x, float zero)
+{
+#if IS_CPU
+  return to_floatN (as_intN (x)) - zero;
+#else
+  return as_floatN (x | as_uint (INTEGER_BASE)) - (INTEGER_BASE + zero);
+#endif
+}
+
+INLINE floatN
+absolute (floatN x)
+{
+  return as_floatN (as_uintN (x) & 0x7fffffffu);
+}
+
+/* Horner's rule, from the highest of @count coefficients. */
+INLINE floatN
+polynomial (floatN x, constant float *coefficients, int count)
+{
+  floatN sum = coefficients[0];
+
+  UNROLL
+  for (int i = 1; i < count; i++)
+    sum = MAD (sum, x, coefficients[i]);
+  return sum;
+}
+
+#define POLYNOMIAL(x, array) \
+  polynomial (x, array, sizeof (array) / sizeof (float))
