@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclbatchfilter.h"
 
+#include "gstclbufferpool.h"
 #include "gstclfilter-private.h"
+#include "gstclframe-private.h"
+#include "gstclmemory-private.h"
 
 G_DEFINE_ABSTRACT_TYPE (
     GstClBatchFilter, gst_cl_batch_filter, GST_TYPE_CL_FILTER)
@@ -27,6 +30,76 @@ gst_cl_batch_filter_keep_metadata (GstClBatchFilter *self, GstBuffer *input)
   return metadata;
 }
 
+/* Upstream's own memory may come from a small pool, so it is copied. */
+static gboolean
+hold (GstClFilter *filter, GstClJob *job, const GstClFrame *in,
+    GstClFrame *kept, GError **error)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_private (filter);
+
+  if (!gst_cl_memory_get_storage (in->planes[0].memory)->borrowed) {
+    *kept = *in;
+    gst_buffer_ref (kept->buffer);
+    return gst_cl_job_transfer (job, in->buffer, GST_CL_COMMAND_UPLOAD, error);
+  }
+
+  g_autoptr (GstBuffer) copy =
+      gst_cl_buffer_pool_acquire (priv->in.pool, error);
+  return copy && gst_cl_frame_init (kept, priv->context, copy, in->info) &&
+      gst_cl_frame_copy (job, in, kept, error);
+}
+
+/**
+ * gst_cl_batch_filter_keep_frame: (skip)
+ * @self: a batch filter, in `process`
+ * @input: the buffer that it was given
+ * @in: the frame that it was given
+ * @kept: a cleared frame, to hold @in for a later job. Its upload starts now.
+ * @error: return location for an error, not %NULL
+ *
+ * Returns: (transfer full) (nullable): as gst_cl_batch_filter_keep_metadata()
+ */
+GstBuffer *
+gst_cl_batch_filter_keep_frame (GstClBatchFilter *self, GstBuffer *input,
+    const GstClFrame *in, GstClFrame *kept, GError **error)
+{
+  GstClFilter *filter = GST_CL_FILTER (self);
+  GstClJob *job = gst_cl_filter_begin_job (filter, GST_BUFFER_PTS (input));
+  g_autoptr (GstBuffer) metadata =
+      gst_cl_batch_filter_keep_metadata (self, input);
+
+  if (hold (filter, job, in, kept, error))
+    gst_cl_job_add_timings (job, metadata);
+  if (gst_cl_filter_end_job (filter, job, error))
+    return g_steal_pointer (&metadata);
+  gst_cl_frame_clear (kept);
+  return NULL;
+}
+
+/**
+ * gst_cl_batch_filter_finish: (skip)
+ * @self: a batch filter, in `process` or `drain`
+ * @out: as for gst_cl_batch_filter_push()
+ * @metadata: has the timestamps, flags and metas for the frame
+ * @error: return location for an error, not %NULL
+ *
+ * Starts a frame's download, for a filter that pushes it later itself.
+ *
+ * Returns: (transfer full) (nullable): the buffer to push
+ */
+GstBuffer *
+gst_cl_batch_filter_finish (GstClBatchFilter *self, GstClFrame *out,
+    GstBuffer *metadata, GError **error)
+{
+  GstClFilter *filter = GST_CL_FILTER (self);
+  GstClJob *job = gst_cl_filter_begin_job (filter, GST_BUFFER_PTS (metadata));
+  g_autoptr (GstBuffer) buffer =
+      gst_cl_filter_export (filter, job, out, metadata, error);
+
+  return gst_cl_filter_end_job (filter, job, error) ? g_steal_pointer (&buffer)
+                                                    : NULL;
+}
+
 /**
  * gst_cl_batch_filter_push: (skip)
  * @self: a batch filter, in `process` or `drain`
@@ -41,15 +114,10 @@ GstFlowReturn
 gst_cl_batch_filter_push (GstClBatchFilter *self, GstClFrame *out,
     GstBuffer *metadata, GError **error)
 {
-  GstClFilter *filter = GST_CL_FILTER (self);
-  GstClJob *job = gst_cl_filter_begin_job (filter, GST_BUFFER_PTS (metadata));
-  g_autoptr (GstBuffer) buffer =
-      gst_cl_filter_export (filter, job, out, metadata, error);
+  GstBuffer *buffer = gst_cl_batch_filter_finish (self, out, metadata, error);
 
-  if (!gst_cl_filter_end_job (filter, job, error))
-    return GST_FLOW_ERROR;
-  return gst_pad_push (
-      GST_BASE_TRANSFORM_SRC_PAD (self), g_steal_pointer (&buffer));
+  return buffer ? gst_pad_push (GST_BASE_TRANSFORM_SRC_PAD (self), buffer)
+                : GST_FLOW_ERROR;
 }
 
 static gboolean

@@ -35,6 +35,12 @@ struct _GstClBatchFilterClass {
 GST_CL_API GstBuffer *gst_cl_batch_filter_keep_metadata (
     GstClBatchFilter *self, GstBuffer *input);
 
+GST_CL_API GstBuffer *gst_cl_batch_filter_keep_frame (GstClBatchFilter *self,
+    GstBuffer *input, const GstClFrame *in, GstClFrame *kept, GError **error);
+
+GST_CL_API GstBuffer *gst_cl_batch_filter_finish (GstClBatchFilter *self,
+    GstClFrame *out, GstBuffer *metadata, GError **error);
+
 GST_CL_API GstFlowReturn gst_cl_batch_filter_push (GstClBatchFilter *self,
     GstClFrame *out, GstBuffer *metadata, GError **error);
 

@@ -52,3 +52,7 @@ gboolean gst_cl_filter_end_job (
  * metas of @source. It starts the download and clears @out. */
 GstBuffer *gst_cl_filter_export (GstClFilter *self, GstClJob *job,
     GstClFrame *out, GstBuffer *source, GError **error);
+
+/* Enqueues a copy of each plane. */
+gboolean gst_cl_frame_copy (
+    GstClJob *job, const GstClFrame *in, const GstClFrame *out, GError **error);

@@ -65,8 +65,8 @@ gst_cl_filter_export (GstClFilter *self, GstClJob *job, GstClFrame *out,
   return g_steal_pointer (&buffer);
 }
 
-static gboolean
-copy_planes (
+gboolean
+gst_cl_frame_copy (
     GstClJob *job, const GstClFrame *in, const GstClFrame *out, GError **error)
 {
   for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (in->info); p++)
@@ -88,7 +88,7 @@ bypass (GstClFilter *self, GstClJob *job, GstBuffer **input, GstClFrame *in,
       !gst_cl_buffer_has_default_layout (in->buffer, in->info)) {
     g_auto (GstClFrame) out = { 0 };
     return gst_cl_filter_acquire_output (self, &out, error) &&
-            copy_planes (job, in, &out, error)
+            gst_cl_frame_copy (job, in, &out, error)
         ? gst_cl_filter_export (self, job, &out, *input, error)
         : NULL;
   }
