@@ -42,6 +42,21 @@ find_float_format (const gchar *name)
   return NULL;
 }
 
+/* GStreamer's entry puts Cr one byte after Cb, not two. */
+static const GstVideoFormatInfo *
+corrected_p010 (void)
+{
+  static GstVideoFormatInfo format;
+  static gsize once;
+
+  if (g_once_init_enter (&once)) {
+    format = *gst_video_format_get_info (GST_VIDEO_FORMAT_P010_10LE);
+    format.poffset[GST_VIDEO_COMP_V] = 2;
+    g_once_init_leave (&once, 1);
+  }
+  return &format;
+}
+
 static gint
 first_component (const GstVideoInfo *info, guint plane)
 {
@@ -175,6 +190,8 @@ gst_cl_video_info_from_caps (
   info->width = width;
   if (float_format)
     info->finfo = &float_format->info;
+  else if (GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_P010_10LE)
+    info->finfo = corrected_p010 ();
   gst_cl_video_info_pad_rows (info, 4);
   return info->size <= G_MAXUINT || refuse_size (width, height, error);
 }
