@@ -9,6 +9,8 @@
 G_DEFINE_ABSTRACT_TYPE (
     GstClBatchFilter, gst_cl_batch_filter, GST_TYPE_CL_FILTER)
 
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_cl_batch_filter_parent_class)
+
 /**
  * gst_cl_batch_filter_keep_metadata:
  * @self: a batch filter
@@ -135,6 +137,8 @@ ends_batch (GstBaseTransform *transform, GstEvent *event)
     case GST_EVENT_SEGMENT_DONE:
     case GST_EVENT_STREAM_START:
       return TRUE;
+    case GST_EVENT_GAP:
+      return GST_CL_BATCH_FILTER_GET_CLASS (transform)->drains_at_gaps;
     default:
       return FALSE;
   }
@@ -164,13 +168,43 @@ gst_cl_batch_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
       ends_batch (transform, event))
     drain (GST_CL_BATCH_FILTER (transform));
 
-  return GST_BASE_TRANSFORM_CLASS (gst_cl_batch_filter_parent_class)
-      ->sink_event (transform, event);
+  return PARENT_CLASS->sink_event (transform, event);
+}
+
+static void
+drain_at_gap (GstBaseTransform *transform)
+{
+  if (gst_cl_filter_private (transform)->in.frames &&
+      GST_CL_BATCH_FILTER_GET_CLASS (transform)->drains_at_gaps)
+    drain (GST_CL_BATCH_FILTER (transform));
+}
+
+static GstFlowReturn
+gst_cl_batch_filter_generate_output (
+    GstBaseTransform *transform, GstBuffer **output)
+{
+  const GstFlowReturn flow = PARENT_CLASS->generate_output (transform, output);
+
+  if (*output && GST_BUFFER_FLAG_IS_SET (*output, GST_BUFFER_FLAG_GAP))
+    drain_at_gap (transform);
+  return flow;
+}
+
+static gboolean
+gst_cl_batch_filter_query (
+    GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
+{
+  if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
+    drain_at_gap (transform);
+  return PARENT_CLASS->query (transform, direction, query);
 }
 
 static void
 gst_cl_batch_filter_class_init (GstClBatchFilterClass *klass)
 {
+  GST_BASE_TRANSFORM_CLASS (klass)->generate_output =
+      gst_cl_batch_filter_generate_output;
+  GST_BASE_TRANSFORM_CLASS (klass)->query = gst_cl_batch_filter_query;
   GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cl_batch_filter_sink_event;
 
   gst_type_mark_as_plugin_api (GST_TYPE_CL_BATCH_FILTER, 0);

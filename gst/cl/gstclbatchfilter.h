@@ -21,12 +21,16 @@ G_DECLARE_DERIVABLE_TYPE (
  * GstClBatchFilterClass:
  * @drain: Pushes all that is due for the frames collected so far. It runs
  *   before the end of the stream, a new stream or segment, and different caps.
+ * @drains_at_gaps: Whether @drain also runs before a gap, which would otherwise
+ *   overtake the collected frames, and for a drain query.
  */
 struct _GstClBatchFilterClass {
   GstClFilterClass parent_class;
 
   GstFlowReturn (*drain) (
       GstClBatchFilter *self, GstClJob *job, GError **error);
+
+  gboolean drains_at_gaps;
 
   /*< private >*/
   gpointer padding[GST_PADDING];
