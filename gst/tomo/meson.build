@@ -1,1 +1,10 @@
-opencl_sources += files('tomo.c')
+opencl_sources += files(
+  'gstclbackproject.c',
+  'gstclbackprojector.c',
+  'gstclbackprojectsettings.c',
+  'gstclgeometry.c',
+  'gstclscanmeta.c',
+  'tomo.c',
+)
+opencl_sources += gnome.compile_resources('tomo-kernels', 'kernels.xml',
+  source_dir: kernels_dir, c_name: 'gst_cl_tomo', extra_args: '--internal')

@@ -1,0 +1,401 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/**
+ * SECTION:element-clbackproject
+ * @title: clbackproject
+ *
+ * Reconstructs a slice from each parallel-beam sinogram.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 tiffsrc location=sinograms ! clrampfilter ! \
+ *     clbackproject axis-pos=1023.5 ! tiffsink location=slice-%04d.tif
+ * ]|
+ */
+#include "gstclbackproject.h"
+
+#include "gst/plugin.h"
+#include "gstclbackprojector.h"
+#include "gstclbackprojectsettings.h"
+#include "gstclscanmeta.h"
+
+GST_DEBUG_CATEGORY_STATIC (gst_cl_backproject_debug);
+#define GST_CAT_DEFAULT gst_cl_backproject_debug
+
+enum {
+  MAX_BATCH = GST_CL_BACKPROJECTOR_MAX_BATCH,
+};
+
+struct _GstClBackproject {
+  GstClBatchFilter parent;
+
+  GstClBackprojector *backprojector;
+  guint batch;
+  gboolean live;
+  GstClGeometry geometry; /* of the batch being collected */
+
+  GstClFrame sinograms[MAX_BATCH];
+  GstBuffer *metadata[MAX_BATCH];
+  guint collected;
+
+  /* A push can wait for a download. So @lag slices stay here, which keeps the
+   * device busy with them while earlier ones leave and sinograms arrive. */
+  GQueue launched;
+  guint lag;
+
+  GstClockTime latency; /* guarded by the object lock */
+};
+
+G_DEFINE_FINAL_TYPE (
+    GstClBackproject, gst_cl_backproject, GST_TYPE_CL_BATCH_FILTER)
+GST_ELEMENT_REGISTER_DEFINE (
+    clbackproject, "clbackproject", GST_RANK_NONE, GST_TYPE_CL_BACKPROJECT)
+
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_cl_backproject_parent_class)
+
+static void
+drop_collected (GstClBackproject *self)
+{
+  for (guint i = 0; i < self->collected; i++) {
+    gst_cl_frame_clear (&self->sinograms[i]);
+    gst_clear_buffer (&self->metadata[i]);
+  }
+  self->collected = 0;
+}
+
+/* Launches @count of the collected sinograms, from @first on. */
+static gboolean
+launch (GstClBackproject *self, GstClJob *job, guint first, guint count,
+    GError **error)
+{
+  GstBuffer **metadata = self->metadata + first;
+  GstClFrame slices[MAX_BATCH] = { 0 };
+  gboolean ok = TRUE;
+
+  gst_cl_job_set_frames (job, GST_BUFFER_PTS (metadata[0]), count);
+  for (guint i = 0; ok && i < count; i++)
+    ok = gst_cl_filter_acquire_output (GST_CL_FILTER (self), &slices[i], error);
+  ok = ok &&
+      gst_cl_backprojector_run (self->backprojector, job,
+          self->sinograms + first, slices, count, error);
+
+  for (guint i = 0; i < count; i++) {
+    if (ok) {
+      gst_cl_job_add_timings (job, metadata[i]);
+      GstBuffer *slice = gst_cl_batch_filter_finish (
+          GST_CL_BATCH_FILTER (self), &slices[i], metadata[i], error);
+      if ((ok = slice != NULL))
+        g_queue_push_tail (&self->launched, slice);
+    }
+    gst_cl_frame_clear (&slices[i]);
+  }
+  return ok;
+}
+
+/* One launch, unless a larger region has just made the batch smaller. */
+static gboolean
+launch_collected (GstClBackproject *self, GstClJob *job, GError **error)
+{
+  gboolean ok = TRUE;
+
+  for (guint first = 0; ok && first < self->collected; first += self->batch)
+    ok = launch (
+        self, job, first, MIN (self->batch, self->collected - first), error);
+  drop_collected (self);
+  return ok;
+}
+
+/* Pushes launched slices until @keep remain. */
+static GstFlowReturn
+push_launched (GstClBackproject *self, guint keep)
+{
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  /* An unlinked branch may be linked later, and wants no old slices then. */
+  while (self->launched.length > keep &&
+      (flow == GST_FLOW_OK || flow == GST_FLOW_NOT_LINKED))
+    flow = gst_pad_push (
+        GST_BASE_TRANSFORM_SRC_PAD (self), g_queue_pop_head (&self->launched));
+  return flow;
+}
+
+/* A batch has one geometry, so a sinogram with another starts the next. */
+static gboolean
+follow_geometry (
+    GstClBackproject *self, GstClJob *job, GstBuffer *input, GError **error)
+{
+  GstClFilter *filter = GST_CL_FILTER (self);
+  g_autoptr (GstClSettings) settings = gst_cl_filter_get_settings (filter);
+  g_auto (GstClGeometry) geometry = { 0 };
+
+  if (!gst_cl_backproject_read_geometry (settings,
+          gst_cl_filter_get_info (filter, GST_PAD_SINK), input, &geometry,
+          error))
+    return FALSE;
+  if (gst_cl_geometry_equal (&geometry, &self->geometry))
+    return TRUE;
+  if (!launch_collected (self, job, error))
+    return FALSE;
+
+  gst_cl_geometry_clear (&self->geometry);
+  if (!gst_cl_backprojector_set_geometry (
+          self->backprojector, &geometry, error))
+    return FALSE;
+  self->geometry = geometry;
+  geometry.angles = NULL;
+  return TRUE;
+}
+
+static gboolean
+collect (GstClBackproject *self, GstBuffer *input, const GstClFrame *in,
+    GError **error)
+{
+  GstBuffer *metadata =
+      gst_cl_batch_filter_keep_frame (GST_CL_BATCH_FILTER (self), input, in,
+          &self->sinograms[self->collected], error);
+
+  if (!metadata)
+    return FALSE;
+
+  GstStructure *scan = gst_cl_scan_meta_get (metadata);
+  if (scan)
+    gst_structure_remove_field (scan, GST_CL_SCAN_META_ANGLES);
+  self->metadata[self->collected++] = metadata;
+  return TRUE;
+}
+
+static GstFlowReturn
+gst_cl_backproject_process (GstClFilter *filter, GstClJob *job,
+    GstBuffer *input, const GstClFrame *in, GstBuffer **output, GError **error)
+{
+  GstClBackproject *self = GST_CL_BACKPROJECT (filter);
+
+  if (!follow_geometry (self, job, input, error) ||
+      !collect (self, input, in, error))
+    return GST_FLOW_ERROR;
+  if (self->collected >= self->batch && !launch_collected (self, job, error))
+    return GST_FLOW_ERROR;
+  return push_launched (self, self->lag - MIN (self->collected, self->lag));
+}
+
+static GstFlowReturn
+gst_cl_backproject_drain (
+    GstClBatchFilter *filter, GstClJob *job, GError **error)
+{
+  GstClBackproject *self = GST_CL_BACKPROJECT (filter);
+
+  return launch_collected (self, job, error) ? push_launched (self, 0)
+                                             : GST_FLOW_ERROR;
+}
+
+static void
+gst_cl_backproject_reset (GstClFilter *filter)
+{
+  GstClBackproject *self = GST_CL_BACKPROJECT (filter);
+
+  drop_collected (self);
+  g_queue_clear_full (&self->launched, (GDestroyNotify) gst_buffer_unref);
+}
+
+static void
+gst_cl_backproject_release (GstClFilter *filter)
+{
+  GstClBackproject *self = GST_CL_BACKPROJECT (filter);
+
+  g_clear_pointer (&self->backprojector, gst_cl_backprojector_free);
+  gst_cl_geometry_clear (&self->geometry);
+}
+
+static gboolean
+upstream_is_live (GstClBackproject *self)
+{
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  gboolean live = FALSE;
+
+  if (gst_pad_peer_query (GST_BASE_TRANSFORM_SINK_PAD (self), query))
+    gst_query_parse_latency (query, &live, NULL, NULL);
+  return live;
+}
+
+static void
+announce_latency (GstClBackproject *self, const GstVideoInfo *in, guint frames)
+{
+  const GstClockTime latency = in->fps_n > 0
+      ? gst_util_uint64_scale_int_ceil (
+            frames * GST_SECOND, in->fps_d, in->fps_n)
+      : 0;
+
+  GST_OBJECT_LOCK (self);
+  const gboolean changed = self->latency != latency;
+  self->latency = latency;
+  GST_OBJECT_UNLOCK (self);
+  if (changed)
+    gst_element_post_message (
+        GST_ELEMENT (self), gst_message_new_latency (GST_OBJECT (self)));
+}
+
+static gboolean
+gst_cl_backproject_configure (
+    GstClFilter *filter, GstCaps *in_caps, GstCaps *out_caps, GError **error)
+{
+  GstClBackproject *self = GST_CL_BACKPROJECT (filter);
+  g_autoptr (GstClSettings) settings = gst_cl_filter_get_settings (filter);
+  guint batch = gst_cl_settings_get_number (settings, "batch");
+
+  self->live = upstream_is_live (self);
+  if (batch == 0)
+    batch = self->live ? 1 : MAX_BATCH;
+
+  /* Frames are still here if the region changed size. Launched ones must leave
+   * before the new caps; a failure shows again at the next push. */
+  push_launched (self, 0);
+  if (self->collected == 0)
+    gst_cl_geometry_clear (&self->geometry);
+
+  g_clear_pointer (&self->backprojector, gst_cl_backprojector_free);
+  self->backprojector =
+      gst_cl_backprojector_new (gst_cl_filter_get_context (filter),
+          gst_cl_filter_get_info (filter, GST_PAD_SINK),
+          gst_cl_filter_get_info (filter, GST_PAD_SRC),
+          gst_cl_settings_get_number (settings, "precision"), batch, error);
+  if (!self->backprojector)
+    return FALSE;
+
+  self->batch = gst_cl_backprojector_get_batch (self->backprojector);
+  return self->collected == 0 ||
+      gst_cl_backprojector_set_geometry (
+          self->backprojector, &self->geometry, error);
+}
+
+static gboolean
+needs_transfers (GstClFilter *filter, const GstCaps *caps)
+{
+  return !gst_cl_context_get_device (gst_cl_filter_get_context (filter))
+              ->shares_host_memory &&
+      gst_caps_features_contains (gst_caps_get_features (caps, 0),
+          GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY);
+}
+
+/* Lets a batch of uploads and one of downloads run beside the kernels. */
+static gboolean
+gst_cl_backproject_set_caps (
+    GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps)
+{
+  GstClBackproject *self = GST_CL_BACKPROJECT (transform);
+  GstClFilter *filter = GST_CL_FILTER (transform);
+
+  if (!PARENT_CLASS->set_caps (transform, in_caps, out_caps)) {
+    gst_cl_backproject_reset (filter);
+    return FALSE;
+  }
+
+  const gboolean uploads = needs_transfers (filter, in_caps);
+  const gboolean downloads = needs_transfers (filter, out_caps);
+  const guint jobs_per_batch = 1 + self->batch * (uploads + downloads);
+
+  self->lag = downloads && !self->live && self->batch > 1 ? 2 * self->batch : 0;
+  gst_cl_filter_set_max_in_flight (filter, 2 * jobs_per_batch);
+  announce_latency (self, gst_cl_filter_get_info (filter, GST_PAD_SINK),
+      MAX (self->lag, self->batch - 1));
+  GST_INFO_OBJECT (self, "batches of %u, lag of %u", self->batch, self->lag);
+  return TRUE;
+}
+
+static void
+set_side (GstStructure *structure, const gchar *field, gint side)
+{
+  if (side > 0)
+    gst_structure_set (structure, field, G_TYPE_INT, side, NULL);
+  else
+    gst_structure_set (structure, field, GST_TYPE_INT_RANGE, 1, G_MAXINT, NULL);
+}
+
+static GstCaps *
+gst_cl_backproject_transform_caps (
+    GstClFilter *filter, GstPadDirection direction, GstCaps *caps)
+{
+  g_autoptr (GstClSettings) settings = gst_cl_filter_get_settings (filter);
+  const gint width = gst_cl_settings_get_number (settings, "roi-width");
+  const gint height = gst_cl_settings_get_number (settings, "roi-height");
+  GstCaps *result = gst_caps_new_empty ();
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    const GstStructure *from = gst_caps_get_structure (caps, i);
+    const GValue *rate = gst_structure_get_value (from, "framerate");
+    GstStructure *to = gst_structure_new_empty ("video/x-raw");
+    gint columns = 0;
+
+    gst_structure_get_int (from, "width", &columns);
+    if (rate)
+      gst_structure_set_value (to, "framerate", rate);
+    if (direction == GST_PAD_SINK) {
+      gst_structure_set (to, "format", G_TYPE_STRING, "GRAY_F32LE", NULL);
+      set_side (to, "width", width ? width : columns);
+      set_side (to, "height", height ? height : columns);
+    } else {
+      set_side (to, "width", width ? 0 : columns);
+    }
+    result = gst_caps_merge_structure (result, to);
+  }
+  return result;
+}
+
+static gboolean
+gst_cl_backproject_query (
+    GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
+{
+  GstClBackproject *self = GST_CL_BACKPROJECT (transform);
+  GstClockTime min, max;
+  gboolean live;
+
+  if (!PARENT_CLASS->query (transform, direction, query))
+    return FALSE;
+  if (GST_QUERY_TYPE (query) != GST_QUERY_LATENCY)
+    return TRUE;
+
+  GST_OBJECT_LOCK (self);
+  const GstClockTime latency = self->latency;
+  GST_OBJECT_UNLOCK (self);
+  gst_query_parse_latency (query, &live, &min, &max);
+  gst_query_set_latency (query, live, min + latency,
+      GST_CLOCK_TIME_IS_VALID (max) ? max + latency : max);
+  return TRUE;
+}
+
+static void
+gst_cl_backproject_notify (GObject *object, GParamSpec *spec)
+{
+  if (g_str_equal (spec->name, "roi-width") ||
+      g_str_equal (spec->name, "roi-height"))
+    gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (object));
+}
+
+static void
+gst_cl_backproject_class_init (GstClBackprojectClass *klass)
+{
+  GstClFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->notify = gst_cl_backproject_notify;
+  GST_BASE_TRANSFORM_CLASS (klass)->query = gst_cl_backproject_query;
+  GST_BASE_TRANSFORM_CLASS (klass)->set_caps = gst_cl_backproject_set_caps;
+  filter_class->transform_caps = gst_cl_backproject_transform_caps;
+  filter_class->configure = gst_cl_backproject_configure;
+  filter_class->process = gst_cl_backproject_process;
+  filter_class->reset = gst_cl_backproject_reset;
+  filter_class->release = gst_cl_backproject_release;
+  GST_CL_BATCH_FILTER_CLASS (klass)->drain = gst_cl_backproject_drain;
+  GST_CL_BATCH_FILTER_CLASS (klass)->drains_at_gaps = TRUE;
+
+  gst_cl_filter_class_add_pads (
+      filter_class, GST_CL_FORMATS_GRAY, "GRAY_F32LE");
+  gst_cl_backproject_install_settings (filter_class);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
+      "OpenCL backprojection", "Filter/Video/Hardware",
+      "Reconstructs a slice from each parallel-beam sinogram", GST_CL_AUTHOR);
+  GST_DEBUG_CATEGORY_INIT (
+      gst_cl_backproject_debug, "clbackproject", 0, "OpenCL backprojection");
+}
+
+static void
+gst_cl_backproject_init (GstClBackproject *self)
+{
+}

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclbackprojectsettings.h"
+
+#include "gstclbackprojector.h"
+#include "gstclscanmeta.h"
+
+/* Far off any detector, and well within the kernels' fixed point. */
+#define MAX_POSITION 1000000
+#define MAX_DEGREES 1e9
+
+static GType
+gst_cl_precision_get_type (void)
+{
+  static const GEnumValue values[] = {
+    { GST_CL_PRECISION_SINGLE, "32 bits a value", "single" },
+    { GST_CL_PRECISION_HALF, "16-bit floats, scaled for each slice", "half" },
+    { GST_CL_PRECISION_INT8, "8-bit integers, scaled for each slice", "int8" },
+    { 0, NULL, NULL },
+  };
+  static GType type;
+
+  if (g_once_init_enter (&type))
+    g_once_init_leave (
+        &type, g_enum_register_static ("GstClPrecision", values));
+  return type;
+}
+
+void
+gst_cl_backproject_install_settings (GstClFilterClass *klass)
+{
+  const GParamFlags not_animated = GST_CL_PARAM_LIVE & ~GST_PARAM_CONTROLLABLE;
+  GParamSpec *const specs[] = {
+    g_param_spec_double ("axis-pos", "Axis position",
+        "Column index of the rotation axis plus 0.5 (negative: the middle)", -1,
+        MAX_POSITION, -1, GST_CL_PARAM_LIVE),
+    g_param_spec_double ("angle-start", "First angle",
+        "Angle of the first row in degrees; if set, overrides the scan's "
+        "angles",
+        -MAX_DEGREES, MAX_DEGREES, 0, GST_CL_PARAM_LIVE),
+    g_param_spec_double ("angle-range", "Angle range",
+        "Degrees that the rows cover, end excluded; if set, overrides the "
+        "scan's angles",
+        -MAX_DEGREES, MAX_DEGREES, 180, GST_CL_PARAM_LIVE),
+    /* Without an element type, so that a NaN is an error and not a zero. */
+    gst_param_spec_array ("angles", "Angles",
+        "Angle of each row in degrees; overrides all others unless empty", NULL,
+        not_animated),
+    g_param_spec_int ("roi-x", "Region left",
+        "First column of the slice to reconstruct", -MAX_POSITION, MAX_POSITION,
+        0, GST_CL_PARAM_LIVE),
+    g_param_spec_int ("roi-y", "Region top",
+        "First row of the slice to reconstruct", -MAX_POSITION, MAX_POSITION, 0,
+        GST_CL_PARAM_LIVE),
+    g_param_spec_int ("roi-width", "Region width",
+        "Columns to reconstruct (0: as many as the sinogram has)", 0, G_MAXINT,
+        0, GST_CL_PARAM_LIVE),
+    g_param_spec_int ("roi-height", "Region height",
+        "Rows to reconstruct (0: as many as the sinogram has columns)", 0,
+        G_MAXINT, 0, GST_CL_PARAM_LIVE),
+    g_param_spec_enum ("precision", "Precision",
+        "How sinograms are held on the device", gst_cl_precision_get_type (),
+        GST_CL_PRECISION_SINGLE, GST_CL_PARAM_READY),
+    g_param_spec_uint ("batch", "Batch",
+        "Most slices to reconstruct together (0: what suits the device, and 1 "
+        "in a live pipeline)",
+        0, G_MAXUINT, 0, GST_CL_PARAM_READY),
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (specs); i++)
+    gst_cl_filter_class_install_setting (klass, specs[i]);
+  gst_type_mark_as_plugin_api (gst_cl_precision_get_type (), 0);
+}
+
+static GArray *
+read_list (const GValue *list, const gchar *source, guint rows, GError **error)
+{
+  g_autoptr (GArray) angles = gst_cl_angles_from_value (list, source, error);
+
+  if (!angles || angles->len == rows)
+    return g_steal_pointer (&angles);
+
+  g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+      "There are %u angles in %s, but the sinogram has %u rows. Give one angle "
+      "for each row, or set angle-start and angle-range instead.",
+      angles->len, source, rows);
+  return NULL;
+}
+
+static GArray *
+read_angles (const GstClSettings *settings, guint rows, GstBuffer *sinogram,
+    GError **error)
+{
+  const GValue *listed = gst_cl_settings_get (settings, "angles");
+  const GValue *carried = gst_cl_scan_meta_get_angles (sinogram);
+
+  if (gst_value_array_get_size (listed) > 0)
+    return read_list (listed, "the property \"angles\"", rows, error);
+  if (carried && !gst_cl_settings_is_set (settings, "angle-start") &&
+      !gst_cl_settings_is_set (settings, "angle-range"))
+    return read_list (carried, "the scan meta", rows, error);
+  return gst_cl_geometry_even_angles (
+      gst_cl_settings_get_number (settings, "angle-start"),
+      gst_cl_settings_get_number (settings, "angle-range"), rows);
+}
+
+gboolean
+gst_cl_backproject_read_geometry (const GstClSettings *settings,
+    const GstVideoInfo *info, GstBuffer *sinogram, GstClGeometry *geometry,
+    GError **error)
+{
+  const gdouble axis = gst_cl_settings_get_number (settings, "axis-pos");
+
+  *geometry = (GstClGeometry){
+    .bins = info->width,
+    .angles = read_angles (settings, info->height, sinogram, error),
+    .axis = axis < 0 ? info->width / 2.0 : axis,
+    .roi_x = gst_cl_settings_get_number (settings, "roi-x"),
+    .roi_y = gst_cl_settings_get_number (settings, "roi-y"),
+  };
+  return geometry->angles != NULL;
+}

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclscanmeta.h"
+
+#include <math.h>
+
+/* Applications in other languages may well hand over floats or integers. */
+static gdouble
+value_to_number (const GValue *value)
+{
+  GValue number = G_VALUE_INIT;
+
+  if (G_VALUE_HOLDS_DOUBLE (value))
+    return g_value_get_double (value);
+  return g_value_transform (value, g_value_init (&number, G_TYPE_DOUBLE))
+      ? g_value_get_double (&number)
+      : NAN;
+}
+
+GArray *
+gst_cl_angles_from_value (
+    const GValue *list, const gchar *source, GError **error)
+{
+  if (!GST_VALUE_HOLDS_ARRAY (list)) {
+    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+        "The angles of %s are a %s. Give a GstValueArray of degrees.", source,
+        G_VALUE_TYPE_NAME (list));
+    return NULL;
+  }
+
+  const guint count = gst_value_array_get_size (list);
+  g_autoptr (GArray) angles =
+      g_array_sized_new (FALSE, FALSE, sizeof (gdouble), count);
+
+  for (guint i = 0; i < count; i++) {
+    const gdouble angle = value_to_number (gst_value_array_get_value (list, i));
+
+    if (!isfinite (angle)) {
+      g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+          "Angle %u (counted from 0) of %s is not a finite number. Correct it, "
+          "or set angle-start and angle-range instead.",
+          i, source);
+      return NULL;
+    }
+    g_array_append_val (angles, angle);
+  }
+  return g_steal_pointer (&angles);
+}
+
+const GValue *
+gst_cl_scan_meta_get_angles (GstBuffer *sinogram)
+{
+  const GstStructure *fields = gst_cl_scan_meta_get (sinogram);
+
+  return fields ? gst_structure_get_value (fields, GST_CL_SCAN_META_ANGLES)
+                : NULL;
+}
+
+void
+gst_cl_scan_meta_set_angles (
+    GstBuffer *sinogram, const gdouble *angles, guint n_angles)
+{
+  GValue list = G_VALUE_INIT;
+
+  gst_value_array_init (&list, n_angles);
+  for (guint i = 0; i < n_angles; i++) {
+    GValue angle = G_VALUE_INIT;
+
+    g_value_set_double (g_value_init (&angle, G_TYPE_DOUBLE), angles[i]);
+    gst_value_array_append_and_take_value (&list, &angle);
+  }
+  gst_structure_take_value (
+      gst_cl_scan_meta_ensure (sinogram), GST_CL_SCAN_META_ANGLES, &list);
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The angle list of a sinogram's scan meta, as plain numbers. */
+#pragma once
+
+#include <gst/gstclscanmeta.h>
+
+G_BEGIN_DECLS
+
+/* Copies @list, a GstValueArray of numbers, to an array of doubles. @source
+ * names it in the error. Returns NULL unless every entry is a finite number. */
+GArray *gst_cl_angles_from_value (
+    const GValue *list, const gchar *source, GError **error);
+
+/* Returns the angle list that a sinogram carries, or NULL. */
+const GValue *gst_cl_scan_meta_get_angles (GstBuffer *sinogram);
+
+/* Gives a writable sinogram its angles, in degrees. */
+void gst_cl_scan_meta_set_angles (
+    GstBuffer *sinogram, const gdouble *angles, guint n_angles);
+
+G_END_DECLS

@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/freedesktop/gstreamer/opencl">
+    <file>backproject-lanes.cl</file>
+    <file>backproject-pack.cl</file>
+    <file>backproject-tensor.cl</file>
+    <file>backproject-window.cl</file>
+    <file>backproject.h</file>
+  </gresource>
+</gresources>
