@@ -73,16 +73,18 @@ backproject (BACKPROJECT_PARAMETERS)
   for (int run = 0; run < n_angles; run += RUN) {
     Column values[RUN][WINDOW];
     Window windows[RUN];
+    bool hit = false; /* a tenth of a square slice's rays miss the detector */
 
     for (int a = 0; a < RUN; a++) {
       windows[a] =
           find_window (angles, run + a, n_angles, bins, corner, WINDOW);
+      hit |= windows[a].unit != 0;
       for (int i = 0; i < WINDOW; i++)
 #pragma unroll
         for (int p = 0; p < PLANES; p++)
           values[a][i][p] = load_unit (stack, p * plane + windows[a].unit + i);
     }
-    for (int y = 0; y < size.y; y += 4)
+    for (int y = 0; hit && y < size.y; y += 4)
       for (int x = 0; x < size.x; x += 4)
         add_run (sums[y / 4][x / 4], values, windows, patch_x + x, patch_y + y);
   }

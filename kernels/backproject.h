@@ -93,7 +93,8 @@ typedef struct __attribute__ ((aligned (16))) {
 } Window;
 
 /* Finds the @size bins around the centre of the tile at @corner. A
- * window off the detector, or past the last angle, is moved onto the zeros. */
+ * window off the detector, or past the last angle, gets unit 0, where a row
+ * has zeros. */
 static inline Window
 find_window (global const Angle *angles, int index, int n_angles, int bins,
     int2 corner, int size)
@@ -104,14 +105,13 @@ find_window (global const Angle *angles, int index, int n_angles, int bins,
   const long one = 1L << FRACTION_BITS;
   const long start = angle.origin - (size - 2) * (one / 2) +
       (((long) doubled.x * angle.dx + (long) doubled.y * angle.dy) >> 1);
-  const int bin = index < n_angles
-      ? clamp ((int) (start >> FRACTION_BITS), -PAD, bins)
-      : bins;
+  const int bin = start >> FRACTION_BITS;
+  const bool hits = index < n_angles && bin > -size && bin < bins;
   const float to_bins = 1.f / one;
 
   return (Window){ angle.dx * to_bins, angle.dy * to_bins,
     (int) (start & (one - 1)) * to_bins + (size - 2) * .5f,
-    (uint) row * (bins + 2 * PAD) + PAD + bin };
+    hits ? (uint) row * (bins + 2 * PAD) + PAD + bin : 0 };
 }
 
 /* A work-group keeps a ring of windows, and finds a chunk of them at a time. */
