@@ -16,7 +16,7 @@ typedef struct {
   float16 right;
 } Taps;
 
-static inline Taps
+INLINE Taps
 find_taps (Window window, float16 x, float16 y)
 {
   const float16 position = window.center + x * window.dx + y * window.dy;
@@ -26,7 +26,7 @@ find_taps (Window window, float16 x, float16 y)
   return (Taps){ bin * (int) sizeof (Column), 1.f - right, right };
 }
 
-static inline void
+INLINE void
 add_run (Column *restrict sums, Column values[RUN][WINDOW],
     const Window *windows, float16 x, float16 y)
 {

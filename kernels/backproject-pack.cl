@@ -46,7 +46,7 @@ backproject_measure (global uint *peaks, global const float *weights, int bins,
     atomic_max (&peaks[first + s], group_peaks[s]);
 }
 
-static inline void
+INLINE void
 store_unit (
     Lanes value, global void *stack, int plane, size_t size, size_t unit)
 {

@@ -33,7 +33,7 @@ typedef float4 Sums;
 #define WEIGHT_SCALE 1.f
 #endif
 
-static inline uint
+INLINE uint
 to_halves (float low, float high)
 {
   uint pair;
@@ -41,7 +41,7 @@ to_halves (float low, float high)
   return pair;
 }
 
-static inline uint
+INLINE uint
 pick_bytes (uint a, uint b, uint selector)
 {
   uint bytes;
@@ -53,7 +53,7 @@ pick_bytes (uint a, uint b, uint selector)
 
 /* The weights of two adjacent bins, for a pixel at @distance from the first.
  * The second element is their remainder, for split storage. */
-static inline uint2
+INLINE uint2
 weigh (float distance)
 {
   uint2 weights = 0;
@@ -84,7 +84,7 @@ weigh (float distance)
 }
 
 /* Four matrices of 8 bins, each lane giving the address of one unit. */
-static inline uint4
+INLINE uint4
 load_matrices (uint address)
 {
   uint4 m;
@@ -95,7 +95,7 @@ load_matrices (uint address)
   return m;
 }
 
-static inline Sums
+INLINE Sums
 multiply_add (uint4 a, uint b0, uint b1, Sums c)
 {
 #if STORAGE == STORAGE_INT8
@@ -113,7 +113,7 @@ multiply_add (uint4 a, uint b0, uint b1, Sums c)
 }
 
 /* Adds STEP angles to 16 slices of a patch. */
-static inline void
+INLINE void
 add_block (Sums sums[STRIPES], uint address, uint2 w[STRIPES][STEP])
 {
   const uint4 m = load_matrices (address);
@@ -149,7 +149,7 @@ add_block (Sums sums[STRIPES], uint address, uint2 w[STRIPES][STEP])
 
 /* Adds STEP angles to one @patch of a warp, whose first is centred at @place in
  * the tile. @values is the local address of their windows. */
-static inline void
+INLINE void
 add_step (Sums sums[BLOCKS][STRIPES], uint values, local const Window *windows,
     float2 place, int patch, int lane)
 {
@@ -191,7 +191,7 @@ add_step (Sums sums[BLOCKS][STRIPES], uint values, local const Window *windows,
 }
 
 /* Starts to copy the windows of RUN angles to the local address @to. */
-static inline void
+INLINE void
 fetch_run (uint to, global const uint4 *stack, uint plane,
     local const Window *windows, uint item)
 {
@@ -213,14 +213,14 @@ fetch_run (uint to, global const uint4 *stack, uint plane,
                        : "memory");
 }
 
-static inline void
+INLINE void
 wait_for_fetches (void)
 {
   __asm__ volatile("cp.async.wait_all;" ::: "memory");
   barrier (CLK_LOCAL_MEM_FENCE);
 }
 
-static inline void
+INLINE void
 store_patch (Sums sums[BLOCKS][STRIPES], global float *local const *slices,
     global const float *peaks, float gain, int count, int2 corner, int2 size,
     int lane)

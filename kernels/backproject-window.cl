@@ -16,7 +16,7 @@ typedef struct {
   Lanes rise[4][PLANES];
 } Quad;
 
-static inline void
+INLINE void
 add_angle (Quad *quad, local const Lanes *values, Window window, float2 place)
 {
   const float center =
@@ -43,7 +43,7 @@ add_angle (Quad *quad, local const Lanes *values, Window window, float2 place)
 }
 
 /* Reads this item's share of the windows of RUN angles. */
-static inline void
+INLINE void
 fetch_run (Lanes *to, global const void *stack, size_t plane,
     local const Window *windows, uint item)
 {
@@ -57,7 +57,7 @@ fetch_run (Lanes *to, global const void *stack, size_t plane,
   }
 }
 
-static inline void
+INLINE void
 store_quad (const Quad *quad, global float *const *slices,
     global const float *peaks, float gain, int count, int2 corner, int2 size)
 {

@@ -23,6 +23,9 @@
 /* What a slice's largest magnitude is scaled to. */
 #define FULL_SCALE (STORAGE == STORAGE_INT8 ? 127.f : 32768.f)
 
+/* PoCL loses track of a local array in a function that it has not inlined. */
+#define INLINE static inline __attribute__ ((always_inline))
+
 #define TILE ((int2) (TILE_X, TILE_Y))
 
 /* Adding this to a float leaves the nearest integer in its low bits. */
@@ -56,7 +59,7 @@ typedef PASTE (float, LANES) Lanes;
 #endif
 #define OF_LANES(name) PASTE (name, LANE_COUNT)
 
-static inline Lanes
+INLINE Lanes
 load_unit (global const void *stack, size_t unit)
 {
 #if STORAGE == STORAGE_FLOAT
@@ -95,7 +98,7 @@ typedef struct __attribute__ ((aligned (16))) {
 /* Finds the @size bins around the centre of the tile at @corner. A
  * window off the detector, or past the last angle, gets unit 0, where a row
  * has zeros. */
-static inline Window
+INLINE Window
 find_window (global const Angle *angles, int index, int n_angles, int bins,
     int2 corner, int size)
 {
@@ -119,7 +122,7 @@ find_window (global const Angle *angles, int index, int n_angles, int bins,
 #define RING (2 * CHUNK)
 
 /* Finds the chunk that starts at the angle @first, if one does. */
-static inline void
+INLINE void
 fill_ring (local Window *ring, uint first, global const Angle *angles,
     int n_angles, int bins, int2 corner, int size)
 {
@@ -130,13 +133,13 @@ fill_ring (local Window *ring, uint first, global const Angle *angles,
         find_window (angles, first + item, n_angles, bins, corner, size);
 }
 
-static inline float
+INLINE float
 saturate (float x)
 {
   return fmin (fmax (x, 0.f), 1.f);
 }
 
-static inline size_t
+INLINE size_t
 plane_size (int bins, int n_angles)
 {
   return (size_t) n_angles * (bins + 2 * PAD);
@@ -144,7 +147,7 @@ plane_size (int bins, int n_angles)
 
 /* The first pixel of this work-group's tile. Groups count down strips of tiles,
  * so that those which run together lie close and share cached bins. */
-static inline int2
+INLINE int2
 tile_corner (int width, int height)
 {
   const int strip_width = 12;
@@ -158,7 +161,7 @@ tile_corner (int width, int height)
 }
 
 /* Turns a sum of stacked values into the value of a pixel. */
-static inline float
+INLINE float
 slice_gain (global const float *peaks, int slice, float gain)
 {
   if (STORAGE == STORAGE_FLOAT)

@@ -31,6 +31,8 @@ struct _GstClBackproject {
   GstClBackprojector *backprojector;
   guint batch;
   gboolean live;
+  gboolean automatic; /* the user left the batch to us */
+  gboolean prerolled;
   GstClGeometry geometry; /* of the batch being collected */
 
   GstClFrame sinograms[MAX_BATCH];
@@ -172,9 +174,17 @@ gst_cl_backproject_process (GstClFilter *filter, GstClJob *job,
   if (!follow_geometry (self, job, input, error) ||
       !collect (self, input, in, error))
     return GST_FLOW_ERROR;
-  if (self->collected >= self->batch && !launch_collected (self, job, error))
+
+  /* The first slice goes alone. Until the sink has it, another branch of a tee
+   * can fill its queue and keep the rest of a batch from us. */
+  const gboolean preroll = self->automatic && !self->prerolled;
+
+  self->prerolled = TRUE;
+  if ((preroll || self->collected >= self->batch) &&
+      !launch_collected (self, job, error))
     return GST_FLOW_ERROR;
-  return push_launched (self, self->lag - MIN (self->collected, self->lag));
+  return push_launched (
+      self, preroll ? 0 : self->lag - MIN (self->collected, self->lag));
 }
 
 static GstFlowReturn
@@ -192,6 +202,7 @@ gst_cl_backproject_reset (GstClFilter *filter)
 {
   GstClBackproject *self = GST_CL_BACKPROJECT (filter);
 
+  self->prerolled = FALSE;
   drop_collected (self);
   g_queue_clear_full (&self->launched, (GDestroyNotify) gst_buffer_unref);
 }
@@ -242,7 +253,8 @@ gst_cl_backproject_configure (
   guint batch = gst_cl_settings_get_number (settings, "batch");
 
   self->live = upstream_is_live (self);
-  if (batch == 0)
+  self->automatic = batch == 0;
+  if (self->automatic)
     batch = self->live ? 1 : MAX_BATCH;
 
   /* Frames are still here if the region changed size. Launched ones must leave

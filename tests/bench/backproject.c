@@ -10,9 +10,9 @@ static const struct {
   guint batch;
 } modes[] = {
   { "backproject-one", "batch=1", 1 },
-  { "backproject-single", "precision=single", 64 },
-  { "backproject-half", "precision=half", 64 },
-  { "backproject-int8", "precision=int8", 64 },
+  { "backproject-single", "precision=single batch=64", 64 },
+  { "backproject-half", "precision=half batch=64", 64 },
+  { "backproject-int8", "precision=int8 batch=64", 64 },
 };
 
 /* Bins and angles, ended by 0. */

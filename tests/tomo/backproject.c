@@ -10,8 +10,8 @@ enum {
 };
 
 #define assert_near(value, expected, tolerance) \
-  ck_assert_msg (fabs ((value) - (expected)) <= (tolerance), "%g is not %g", \
-      (gdouble) (value), (gdouble) (expected))
+  ck_assert_msg (fabs ((gdouble) (value) - (expected)) <= (tolerance), \
+      "%g is not %g", (gdouble) (value), (gdouble) (expected))
 
 /* One full batch and a lone slice, which takes another kernel. */
 static void
@@ -45,8 +45,8 @@ GST_START_TEST (test_every_depth)
   const Scan scan = scan_new (37, 21);
 
   for (guint i = 0; i < G_N_ELEMENTS (counts); i++) {
-    g_autoptr (GstHarness) h =
-        backproject_new (&scan, "precision=%s", precisions[__i__].name);
+    g_autoptr (GstHarness) h = backproject_new (
+        &scan, "precision=%s batch=64", precisions[__i__].name);
 
     push_noise (h, &scan, 0, counts[i]);
     finish (h, counts[i]);
@@ -267,7 +267,7 @@ GST_START_TEST (test_disc_comes_back_centred)
   for (gint bins = 64; bins <= 65; bins++) {
     const Scan scan = scan_new (bins, 90);
     const gdouble radius = 20, middle = (bins - 1) / 2.0;
-    gfloat *chords = g_new (gfloat, bins * scan.rows);
+    gfloat *chords = g_new0 (gfloat, bins * scan.rows);
     gdouble mass = 0, x = 0, y = 0;
 
     for (gint i = 0; i < bins * scan.rows; i++)
@@ -300,7 +300,7 @@ GST_START_TEST (test_agrees_with_scikit_image)
     { 0.207090, 0.735896, -0.300187, -0.270390, -0.130978 },
   };
   const Scan scan = scan_new (9, 12);
-  gfloat *sinogram = g_new (gfloat, scan.bins * scan.rows);
+  gfloat *sinogram = g_new0 (gfloat, scan.bins * scan.rows);
 
   for (gint a = 0; a < scan.rows; a++)
     for (gint b = 0; b < scan.bins; b++)
