@@ -11,8 +11,6 @@ UNALIGNED (HalfWords, HALF_VECTOR (uint));
 UNALIGNED (Bytes8, uchar8);
 UNALIGNED (Bytes4, uchar4);
 
-typedef HALF_VECTOR (uint) uintH;
-
 typedef union {
   uintN vector;
   uchar16 four_pixels[LANES / 4];
@@ -48,16 +46,6 @@ every_other (uintN first, uintN second, int odd)
 {
   return odd ? (uintN) (first.odd, second.odd)
              : (uintN) (first.even, second.even);
-}
-
-INLINE uintN
-interleave (uintH even, uintH odd)
-{
-  uintN both;
-
-  both.even = even;
-  both.odd = odd;
-  return both;
 }
 
 INLINE uintN

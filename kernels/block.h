@@ -10,7 +10,10 @@ typedef struct {
   uint in_stride[3], out_stride[3];
   int width, height;
   int x, y;
+  int top,
+      row; /* y in two parts, so that the compiler sees which rows are equal */
   bool is_edge; /* a constant in each of the two copies of a kernel's body */
+  int kept;     /* see PIXEL_KERNEL_KEEPING */
 } Block;
 
 #define PARAM_FIELD(type, name) type name;
@@ -27,6 +30,7 @@ INLINE Block
 rows_below (Block block, int rows)
 {
   block.y += rows;
+  block.row += rows;
   return block;
 }
 
@@ -41,7 +45,7 @@ INLINE Block
 placed (Block block, int x, int y, bool is_edge)
 {
   block.x = x;
-  block.y = y;
+  block.y = block.top = y;
   block.is_edge = is_edge;
   return block;
 }
@@ -107,7 +111,8 @@ INLINE uintN
 read_plane (Block block, int plane, int bytes, int word, int dx, int dy)
 {
   const int x_sub = plane ? IN_X_SUB : 0, y_sub = plane ? IN_Y_SUB : 0;
-  const uint y = clamp_index (block.y + dy, block.height) >> y_sub;
+  const uint y =
+      clamp_index (block.top + (block.row + dy), block.height) >> y_sub;
   global const uchar *row =
       block.in[plane] + (size_t) y * block.in_stride[plane];
 

@@ -77,5 +77,5 @@ channel_noise (Block block, Params params)
   return pixels;
 }
 
-PIXEL_KERNEL (noise_luma, luma_noise)
-PIXEL_KERNEL (noise_channels, channel_noise)
+PIXEL_KERNEL_KEEPING (noise_luma, luma_noise, KEEP_ALPHA | KEEP_CHROMA)
+PIXEL_KERNEL_KEEPING (noise_channels, channel_noise, KEEP_ALPHA)

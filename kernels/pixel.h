@@ -18,6 +18,9 @@
 #include "block.h"
 #include "color.h"
 
+#define KEEP_ALPHA 1
+#define KEEP_CHROMA 2
+
 #define COMPONENT int plane, int bytes, int bit, int depth
 
 INLINE uintN
@@ -76,27 +79,46 @@ load_pixels (Block block, int dx, int dy)
           : (cosited) ? (here) + (after) \
                       : (before) + 2 * (here) + (after))
 
-INLINE uintN
-chroma_along_row (Block block, int dx, int dy, COMPONENT)
+#define INTERPOLATION_GAIN \
+  (1 << (CHROMA_GAIN (IN_X_SUB, IN_X_COSITED) + \
+       CHROMA_GAIN (IN_Y_SUB, IN_Y_COSITED)))
+
+/* The samples under the pixels @dx away from the even lanes, interpolated
+ * down the frame. Working on half vectors halves a CPU's work. */
+INLINE uintH
+chroma_column (Block block, int dx, int dy, COMPONENT)
+{
+  return CHROMA_TAPS (IN_Y_SUB, IN_Y_COSITED,
+      read_code (block, dx & ~1, dy - 1, plane, bytes, bit, depth).even,
+      read_code (block, dx & ~1, dy, plane, bytes, bit, depth).even,
+      read_code (block, dx & ~1, dy + 1, plane, bytes, bit, depth).even);
+}
+
+INLINE uintH
+chroma_at_even_lanes (Block block, int dx, int dy, COMPONENT)
 {
   return CHROMA_TAPS (IN_X_SUB, IN_X_COSITED,
-      read_code (block, dx - 1, dy, plane, bytes, bit, depth),
-      read_code (block, dx, dy, plane, bytes, bit, depth),
-      read_code (block, dx + 1, dy, plane, bytes, bit, depth));
+      chroma_column (block, dx - 1, dy, plane, bytes, bit, depth),
+      chroma_column (block, dx, dy, plane, bytes, bit, depth),
+      chroma_column (block, dx + 1, dy, plane, bytes, bit, depth));
+}
+
+/* Subsampled chroma at each pixel, as codes times INTERPOLATION_GAIN. */
+INLINE uintN
+interpolate_code (Block block, int dx, int dy, COMPONENT)
+{
+  return interleave (
+      chroma_at_even_lanes (block, dx, dy, plane, bytes, bit, depth),
+      chroma_at_even_lanes (block, dx + 1, dy, plane, bytes, bit, depth));
 }
 
 INLINE floatN
 interpolate_chroma (Block block, int dx, int dy, COMPONENT)
 {
-  const int gain = 1 << (CHROMA_GAIN (IN_X_SUB, IN_X_COSITED) +
-                       CHROMA_GAIN (IN_Y_SUB, IN_Y_COSITED));
-  const uintN sum = CHROMA_TAPS (IN_Y_SUB, IN_Y_COSITED,
-      chroma_along_row (block, dx, dy - 1, plane, bytes, bit, depth),
-      chroma_along_row (block, dx, dy, plane, bytes, bit, depth),
-      chroma_along_row (block, dx, dy + 1, plane, bytes, bit, depth));
-
-  return small_to_float (sum, gain * IN_CHROMA_ZERO) *
-      (1.0f / (gain * IN_CHROMA_RANGE));
+  return small_to_float (
+             interpolate_code (block, dx, dy, plane, bytes, bit, depth),
+             INTERPOLATION_GAIN * IN_CHROMA_ZERO) *
+      (1.0f / (INTERPOLATION_GAIN * IN_CHROMA_RANGE));
 }
 
 /* The pixels @dx and @dy away as R'G'B', with chroma interpolated from where
@@ -118,6 +140,34 @@ load_rgb (Block block, int dx, int dy)
   return yuv_to_rgb (pixels, IN_KR, IN_KB);
 }
 
+/* luma (load_rgb (), kr, kb), with the constants multiplied out. */
+INLINE floatN
+load_luma (Block block, int dx, int dy, float kr, float kb)
+{
+  const Pixels levels = load_levels (block, dx, dy);
+  const float unit = 1.0f / IN_RANGE, kg = 1.0f - kr - kb;
+
+  if (IN_IS_GRAY)
+    return levels.c[0] * unit;
+  if (IN_IS_RGB)
+    return MAD (levels.c[0], kr * unit,
+        MAD (levels.c[1], kg * unit, levels.c[2] * (kb * unit)));
+
+  const float greens = kg / (1.0f - IN_KR - IN_KB);
+  const float chroma_unit = 1.0f / (INTERPOLATION_GAIN * IN_CHROMA_RANGE);
+  const float zero = INTERPOLATION_GAIN * IN_CHROMA_ZERO;
+  const floatN cb = IN_X_SUB
+      ? small_to_float (interpolate_code (block, dx, dy, IN_COMPONENT_1), zero)
+      : levels.c[1];
+  const floatN cr = IN_X_SUB
+      ? small_to_float (interpolate_code (block, dx, dy, IN_COMPONENT_2), zero)
+      : levels.c[2];
+
+  return MAD (cb, 2.0f * (1.0f - IN_KB) * (kb - greens * IN_KB) * chroma_unit,
+      MAD (cr, 2.0f * (1.0f - IN_KR) * (kr - greens * IN_KR) * chroma_unit,
+          levels.c[0] * unit));
+}
+
 /* R'G'B' in the output's colour model. */
 INLINE Pixels
 from_rgb (Pixels rgb)
@@ -134,35 +184,51 @@ from_gray (floatN gray, floatN alpha)
   return (Pixels){ { gray, others, others }, alpha };
 }
 
-/* Rounds and saturates a value, and adds it to the words of @to_plane. */
+/* Rounds and saturates. Positive floats order like their bits, and a CPU has
+ * more units for integers, but only a float comparison makes NaN black. */
+INLINE uintN
+encode (floatN value, float zero, float range, int depth)
+{
+  const int lowest = as_int (INTEGER_BASE), highest = (1 << depth) - 1;
+  const floatN rounded = MAD (value, range, INTEGER_BASE + zero);
+  intN bits = as_intN (rounded);
+
+  if (IN_DEPTH == 32)
+    bits = as_intN (AT_LEAST (rounded, INTEGER_BASE));
+  else
+    bits = bits > lowest ? bits : (intN) lowest;
+  bits = bits < lowest + highest ? bits : (intN) (lowest + highest);
+  return as_uintN (bits & highest);
+}
+
+/* Adds a component to the words of @to_plane, if that is where it belongs. */
 INLINE void
-encode (Words *words, int to_plane, floatN value, float zero, float range,
-    COMPONENT)
+pack (Words *words, int to_plane, Block block, bool is_kept, floatN value,
+    float zero, float range, COMPONENT)
 {
   if (depth == 0 || plane != to_plane)
     return;
-  if (depth == 32) {
-    words->word[bit / 32] = as_uintN (value);
-    return;
-  }
 
-  const uint highest = (1u << depth) - 1;
-  const floatN rounded = CLAMP (MAD (value, range, INTEGER_BASE + zero),
-      INTEGER_BASE, INTEGER_BASE + highest);
-  words->word[bit / 32] |= (as_uintN (rounded) & highest) << (bit % 32);
+  const uintN code = is_kept ? read_code (block, 0, 0, plane, bytes, bit, depth)
+      : depth == 32          ? as_uintN (value)
+                             : encode (value, zero, range, depth);
+  words->word[bit / 32] |= code << (bit % 32);
 }
 
 INLINE void
 store_plane (Block block, int plane, int bytes, Pixels pixels)
 {
+  const bool keeps_chroma = !OUT_IS_RGB && (block.kept & KEEP_CHROMA);
   Words words = { { 0, 0, 0, 0 } };
 
-  encode (&words, plane, pixels.c[0], OUT_BLACK, OUT_RANGE, OUT_COMPONENT_0);
-  encode (&words, plane, pixels.c[1], OUT_CHROMA_ZERO, OUT_CHROMA_RANGE,
-      OUT_COMPONENT_1);
-  encode (&words, plane, pixels.c[2], OUT_CHROMA_ZERO, OUT_CHROMA_RANGE,
-      OUT_COMPONENT_2);
-  encode (&words, plane, pixels.alpha, 0.0f, OUT_ALPHA_RANGE, OUT_COMPONENT_3);
+  pack (&words, plane, block, false, pixels.c[0], OUT_BLACK, OUT_RANGE,
+      OUT_COMPONENT_0);
+  pack (&words, plane, block, keeps_chroma, pixels.c[1], OUT_CHROMA_ZERO,
+      OUT_CHROMA_RANGE, OUT_COMPONENT_1);
+  pack (&words, plane, block, keeps_chroma, pixels.c[2], OUT_CHROMA_ZERO,
+      OUT_CHROMA_RANGE, OUT_COMPONENT_2);
+  pack (&words, plane, block, block.kept & KEEP_ALPHA, pixels.alpha, 0.0f,
+      OUT_ALPHA_RANGE, OUT_COMPONENT_3);
   write_plane (block, plane, bytes, words);
 }
 
@@ -205,16 +271,27 @@ store_rows (Block block, Pixels upper, Pixels lower)
   store_plane (block, 2, OUT_PLANE_2_BYTES, upper);
 }
 
-/* Stores what Pixels filter (Block, Params) gives for each row of a block. */
+/* Stores what Pixels filter (Block, Params) gives for each row of a block. With
+ * no store between them, the rows share whatever they load in common. */
 #define FILTER_BLOCK(filter, block, params) \
+  Pixels filtered[ROWS]; \
   UNROLL \
-  for (int row = 0; row < ROWS; row += STORE_ROWS) { \
-    const Pixels upper = filter (rows_below (block, row), params); \
-    store_rows (rows_below (block, row), upper, \
-        OUT_Y_SUB ? filter (rows_below (block, row + 1), params) : upper); \
-  }
+  for (int row = 0; row < ROWS; row++) \
+    filtered[row] = filter (rows_below (block, row), params); \
+  UNROLL \
+  for (int row = 0; row < ROWS; row += STORE_ROWS) \
+    store_rows ( \
+        rows_below (block, row), filtered[row], filtered[row + OUT_Y_SUB]);
 
-/* Defines kernel @name, which applies Pixels filter (Block, Params). */
-#define PIXEL_KERNEL(name, filter) \
-  INLINE void name##_block (Block block, Params params){ FILTER_BLOCK ( \
-      filter, block, params) } BLOCK_KERNEL (name, name##_block)
+/* Defines kernel @name, which applies Pixels filter (Block, Params). Between
+ * equal formats, @components (KEEP_ALPHA, KEEP_CHROMA) can be copied from the
+ * input instead, which saves decoding and encoding them. */
+#define PIXEL_KERNEL_KEEPING(name, filter, components) \
+  INLINE void name##_block (Block block, Params params) \
+  { \
+    block.kept = components; \
+    FILTER_BLOCK (filter, block, params) \
+  } \
+  BLOCK_KERNEL (name, name##_block)
+
+#define PIXEL_KERNEL(name, filter) PIXEL_KERNEL_KEEPING (name, filter, 0)

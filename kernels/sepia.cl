@@ -11,36 +11,38 @@ constant float green[] = { 0.1323156f, -0.3903106f, 0.4654831f, 0.7926372f,
 constant float blue[] = { -0.05854013f, 1.027555f, 0.03219686f, -6.0827e-4f };
 
 INLINE Pixels
-sepia_tone (floatN y)
+sepia_tone (floatN y, float3 gain)
 {
   Pixels tone = { {
-      y < 0.085f ? POLYNOMIAL (y, shadow_red) : POLYNOMIAL (y, red),
-      POLYNOMIAL (y, green),
-      POLYNOMIAL (y, blue),
+      y < 0.085f ? SCALED_POLYNOMIAL (y, shadow_red, gain.x)
+                 : SCALED_POLYNOMIAL (y, red, gain.x),
+      SCALED_POLYNOMIAL (y, green, gain.y),
+      SCALED_POLYNOMIAL (y, blue, gain.z),
   } };
 
   /* 8-bit RGB stays within the curves, which end under half a code from y. */
-  if (!IN_IS_RGB || IN_DEPTH > 8 || IN_BLACK > 0)
+  if (!IN_IS_RGB || IN_DEPTH > 8 || IN_BLACK > 0) {
+    const float gains[] = { gain.x, gain.y, gain.z };
     FOR_COLORS (i)
-      tone.c[i] = y > 0.0f && y < 1.0f ? tone.c[i] : y;
+      tone.c[i] = y > 0.0f && y < 1.0f ? tone.c[i] : y * gains[i];
+  }
   return tone;
 }
 
 INLINE Pixels
 sepia_pixels (Block block, Params params)
 {
-  const float3 tint = params.tint.xyz * params.intensity;
-  Pixels tone = sepia_tone (luma (load_rgb (block, 0, 0), 0.2125f, 0.0721f));
-  Pixels pixels = load_pixels (block, 0, 0);
+  const Pixels levels = load_levels (block, 0, 0);
+  const float rest = 1.0f - params.intensity;
+  Pixels pixels =
+      from_rgb (sepia_tone (load_luma (block, 0, 0, 0.2125f, 0.0721f),
+          params.tint.xyz * params.intensity));
 
-  tone.c[0] *= tint.x;
-  tone.c[1] *= tint.y;
-  tone.c[2] *= tint.z;
-  tone = from_rgb (tone);
   /* Mixed as stored, so that what is left of the input is not resampled. */
   FOR_COLORS (i)
-    pixels.c[i] = MAD (pixels.c[i], 1.0f - params.intensity, tone.c[i]);
+    pixels.c[i] = MAD (levels.c[i],
+        rest * (1.0f / (i ? IN_CHROMA_RANGE : IN_RANGE)), pixels.c[i]);
   return pixels;
 }
 
-PIXEL_KERNEL (sepia, sepia_pixels)
+PIXEL_KERNEL_KEEPING (sepia, sepia_pixels, KEEP_ALPHA)

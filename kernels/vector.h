@@ -13,6 +13,7 @@
 typedef VECTOR (float) floatN;
 typedef VECTOR (int) intN;
 typedef VECTOR (uint) uintN;
+typedef HALF_VECTOR (uint) uintH;
 
 typedef union {
   uintN vector;
@@ -70,6 +71,16 @@ lane_numbers (void)
   return as_intN (numbers.vector);
 }
 
+INLINE uintN
+interleave (uintH even, uintH odd)
+{
+  uintN both;
+
+  both.even = even;
+  both.odd = odd;
+  return both;
+}
+
 /* x - zero, for integers below 2^23. GPUs convert at an eighth of the rate at
  * which they add. */
 INLINE floatN
@@ -88,17 +99,19 @@ absolute (floatN x)
   return as_floatN (as_uintN (x) & 0x7fffffffu);
 }
 
-/* Horner's rule, from the highest of @count coefficients. */
+/* Horner's rule, from the highest of @count coefficients. @scale multiplies
+ * the coefficients, which happens once and not for every pixel. */
 INLINE floatN
-polynomial (floatN x, constant float *coefficients, int count)
+polynomial (floatN x, constant float *coefficients, int count, float scale)
 {
-  floatN sum = coefficients[0];
+  floatN sum = coefficients[0] * scale;
 
   UNROLL
   for (int i = 1; i < count; i++)
-    sum = MAD (sum, x, coefficients[i]);
+    sum = MAD (sum, x, coefficients[i] * scale);
   return sum;
 }
 
-#define POLYNOMIAL(x, array) \
-  polynomial (x, array, sizeof (array) / sizeof (float))
+#define SCALED_POLYNOMIAL(x, array, scale) \
+  polynomial (x, array, sizeof (array) / sizeof (float), scale)
+#define POLYNOMIAL(x, array) SCALED_POLYNOMIAL (x, array, 1.0f)

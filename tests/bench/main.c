@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include <signal.h>
 #include <stdlib.h>
 
 #include "bench.h"
@@ -117,6 +118,8 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
 
   gst_init (&argc, &argv);
+  /* A peer that refuses its job closes the pipe to it. */
+  signal (SIGPIPE, SIG_IGN);
   patterns = argv + 1;
   context = gst_cl_context_new (NULL, &error);
   if (!context) {

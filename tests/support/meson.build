@@ -1,5 +1,13 @@
 gst_app_dep = dependency('gstreamer-app-1.0', version: gst_requirement)
-support_deps = [gstcl_dep, gst_check_dep, gst_app_dep, gio_dep, math_dep]
+support_deps = [
+  gstcl_dep,
+  gst_check_dep,
+  gst_app_dep,
+  dependency('gstreamer-controller-1.0', version: gst_requirement),
+  dependency('json-glib-1.0'),
+  gio_dep,
+  math_dep,
+]
 
 support_dep = declare_dependency(
   link_with: static_library('support', 'picture.c', 'support.c',

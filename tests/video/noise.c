@@ -185,9 +185,9 @@ GST_END_TEST
 static const struct {
   const gchar *format, *checksum;
 } pinned[] = {
-  { "BGRA", "" },
-  { "I420", "" },
-  { "GRAY_F32LE", "" },
+  { "BGRA", "42d6850e44de7fdbb23bb938fdc5bb03" },
+  { "I420", "3b9669b95cc8ede8c8c6a287f770b881" },
+  { "GRAY_F32LE", "07f1a0c45b1e3bb30afe4cc8fd818073" },
 };
 
 GST_START_TEST (is_the_same_on_any_device)

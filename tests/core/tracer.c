@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include <glib/gstdio.h>
+#include <json-glib/json-glib.h>
+#include <math.h>
+
+#include "tests/support/support.h"
+
+enum {
+  FRAMES = 25,
+};
+
+#define AWKWARD_NAME "a \"b\"\\, %s"
+
+typedef struct {
+  gchar *log;
+  GPtrArray *records;
+  JsonParser *timeline;
+} Trace;
+
+static Trace trace;
+
+/* Tracers load in gst_init(), so this takes another process. */
+static void
+run_traced (void)
+{
+  g_autofree gchar *folder = g_dir_make_tmp (NULL, NULL);
+  g_autofree gchar *path = g_build_filename (folder, "a, b.json", NULL);
+  g_autofree gchar *tracers = g_strdup_printf ("cltiming(file=\"%s\")", path);
+  gint status;
+
+  g_setenv ("GST_TRACERS", tracers, TRUE);
+  g_setenv ("GST_DEBUG", "GST_TRACER:7", TRUE);
+  g_setenv ("GST_CL_EMULATE_GPU", "1", TRUE);
+  fail_unless (g_spawn_command_line_sync (
+      "gst-launch-1.0 -q videotestsrc num-buffers=25 ! "
+      "video/x-raw,format=BGRA,width=96,height=24 ! clsepia name=first ! queue "
+      "! "
+      "clmask 'name=\"a \\\"b\\\"\\\\, %s\"' ! fakesink",
+      NULL, &trace.log, &status, NULL));
+  fail_unless (g_spawn_check_wait_status (status, NULL), "%.1000s", trace.log);
+
+  trace.timeline = json_parser_new ();
+  fail_unless (json_parser_load_from_file (trace.timeline, path, NULL));
+  g_remove (path);
+  g_rmdir (folder);
+
+  g_auto (GStrv) lines = g_strsplit (trace.log, "\n", -1);
+  trace.records =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gst_structure_free);
+  for (gchar **line = lines; *line; line++) {
+    const gchar *start = strstr (*line, " cl-");
+    if (start && !strstr (*line, "gst_tracer_record_build_format"))
+      g_ptr_array_add (
+          trace.records, gst_structure_new_from_string (start + 1));
+  }
+}
+
+static void
+free_trace (void)
+{
+  g_free (trace.log);
+  g_ptr_array_unref (trace.records);
+  g_object_unref (trace.timeline);
+}
+
+static guint64
+number (const GstStructure *record, const gchar *field)
+{
+  guint64 value;
+
+  fail_unless (
+      gst_structure_get_uint64 (record, field, &value), "no %s", field);
+  return value;
+}
+
+GST_START_TEST (logs_every_command_of_every_buffer)
+{
+  static const gchar *const expected[][4] = {
+    { "cl-transfer", "first", "direction", "upload" },
+    { "cl-kernel", "first", "kernel", "sepia" },
+    { "cl-kernel", AWKWARD_NAME, "kernel", "mask" },
+    { "cl-transfer", AWKWARD_NAME, "direction", "download" },
+  };
+
+  fail_unless_equals_int (trace.records->len, 4 * FRAMES);
+  for (guint e = 0; e < G_N_ELEMENTS (expected); e++) {
+    guint frame = 0;
+
+    for (guint i = 0; i < trace.records->len; i++) {
+      const GstStructure *record = trace.records->pdata[i];
+
+      if (g_strcmp0 (gst_structure_get_string (record, expected[e][2]),
+              expected[e][3]) != 0)
+        continue;
+      fail_unless (gst_structure_has_name (record, expected[e][0]));
+      fail_unless_equals_string (
+          gst_structure_get_string (record, "element"), expected[e][1]);
+      fail_unless_equals_uint64 (
+          number (record, "pts"), frame * GST_SECOND / 30);
+      fail_unless (number (record, "queued") <= number (record, "submit"));
+      fail_unless_equals_uint64 (number (record, "duration"),
+          number (record, "end") - number (record, "start"));
+      frame++;
+    }
+    fail_unless_equals_int (frame, FRAMES);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (table_and_timeline_agree_with_the_records)
+{
+  JsonArray *events = json_object_get_array_member (
+      json_node_get_object (json_parser_get_root (trace.timeline)),
+      "traceEvents");
+  gdouble total = 0, longest = 0, in_timeline = 0;
+  gboolean has_track = FALSE;
+
+  for (guint i = 0; i < trace.records->len; i++) {
+    if (g_strcmp0 (gst_structure_get_string (trace.records->pdata[i], "kernel"),
+            "sepia") == 0) {
+      total += number (trace.records->pdata[i], "duration") / 1e3;
+      longest =
+          MAX (longest, number (trace.records->pdata[i], "duration") / 1e3);
+    }
+  }
+  g_autofree gchar *row =
+      g_strdup_printf ("*\nfirst * sepia * %d * %.1f * %.1f *%%\n*", FRAMES,
+          total / FRAMES, longest);
+  fail_unless (g_pattern_match_simple (row, strstr (trace.log, "\nelement ")),
+      "no row %s", row);
+
+  for (guint i = 0; i < json_array_get_length (events); i++) {
+    JsonObject *event = json_array_get_object_element (events, i);
+    const gchar *name = json_object_get_string_member (event, "name");
+
+    if (g_str_equal (name, "sepia"))
+      in_timeline += json_object_get_double_member (event, "dur");
+    if (g_str_equal (name, "thread_name"))
+      has_track |= g_str_equal (AWKWARD_NAME " kernels",
+          json_object_get_string_member (
+              json_object_get_object_member (event, "args"), "name"));
+  }
+  fail_unless (fabs (in_timeline - total) < 1e-3);
+  fail_unless (has_track);
+}
+GST_END_TEST
+
+static Suite *
+tracer_suite (void)
+{
+  Suite *suite = suite_create ("tracer");
+  TCase *tests = tcase_create ("general");
+
+  suite_add_tcase (suite, tests);
+  tcase_add_checked_fixture (tests, run_traced, free_trace);
+  tcase_add_test (tests, logs_every_command_of_every_buffer);
+  tcase_add_test (tests, table_and_timeline_agree_with_the_records);
+  return suite;
+}
+
+GST_CHECK_MAIN (tracer)
