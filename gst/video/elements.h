@@ -5,12 +5,14 @@
 
 #include "gst/plugin.h"
 
+GST_ELEMENT_REGISTER_DECLARE (clconvert);
 GST_ELEMENT_REGISTER_DECLARE (clmask);
 GST_ELEMENT_REGISTER_DECLARE (clnoise);
 GST_ELEMENT_REGISTER_DECLARE (clsepia);
 GST_ELEMENT_REGISTER_DECLARE (clsobel);
 
 #define GST_CL_EFFECT_CLASSIFICATION "Filter/Effect/Video/Hardware"
+#define GST_CL_CONVERTER_CLASSIFICATION "Filter/Converter/Video/Hardware"
 
 /* Whether a frame is to be filtered channel by channel, given the `mode`
  * setting. A grey frame has only the one. */

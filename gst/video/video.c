@@ -33,7 +33,8 @@ gst_cl_pixel_run_wants_channels (const GstClPixelRun *run)
 gboolean
 gst_cl_register_video_features (GstPlugin *plugin)
 {
-  return GST_ELEMENT_REGISTER (clmask, plugin) &&
+  return GST_ELEMENT_REGISTER (clconvert, plugin) &&
+      GST_ELEMENT_REGISTER (clmask, plugin) &&
       GST_ELEMENT_REGISTER (clnoise, plugin) &&
       GST_ELEMENT_REGISTER (clsepia, plugin) &&
       GST_ELEMENT_REGISTER (clsobel, plugin);

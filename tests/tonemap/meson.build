@@ -1,0 +1,1 @@
+device_suites += {'convert': declare_dependency(sources: files('convert.c'))}

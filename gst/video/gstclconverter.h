@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Converts frames between formats, ranges, matrices and chroma sitings. */
+#pragma once
+
+#include <gst/cl/cl.h>
+
+typedef struct _GstClConverter GstClConverter;
+
+/* Whether frames of @in are frames of @out as they stand. */
+gboolean gst_cl_same_encoding (const GstVideoInfo *in, const GstVideoInfo *out);
+
+GstClConverter *gst_cl_converter_new (GstClContext *context,
+    const GstVideoInfo *in, const GstVideoInfo *out, GError **error);
+void gst_cl_converter_free (GstClConverter *converter);
+
+/* From float to integers, @black and @white are the values that become so.
+ * Either may be NAN, to take it from the frame. */
+gboolean gst_cl_converter_run (GstClConverter *converter, GstClJob *job,
+    const GstClFrame *in, const GstClFrame *out, gfloat black, gfloat white,
+    GError **error);

@@ -1,0 +1,173 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstclformatchoice.h"
+
+/* What each change of format costs. Any loss outweighs every harmless one. */
+enum {
+  COST_OF_CHANGE = 1,
+  COST_OF_ADDED_ALPHA = 1,
+  COST_OF_ADDED_BIT = 1,
+  COST_OF_ADDED_CHROMA = 2,
+  COST_OF_OTHER_MODEL = 8,
+  COST_OF_LOST_BIT = 64,
+  COST_OF_LOST_CHROMA = 256,
+  COST_OF_LOST_ALPHA = 2048,
+  COST_OF_LOST_COLOR = 8192,
+};
+
+#define MODEL_FLAGS \
+  (GST_VIDEO_FORMAT_FLAG_YUV | GST_VIDEO_FORMAT_FLAG_RGB | \
+      GST_VIDEO_FORMAT_FLAG_GRAY)
+
+GstCaps *
+gst_cl_caps_in_any_format (const GstCaps *caps)
+{
+  GstCaps *open = gst_caps_new_empty ();
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    GstStructure *fields =
+        gst_structure_copy (gst_caps_get_structure (caps, i));
+
+    gst_structure_remove_fields (
+        fields, "format", "colorimetry", "chroma-site", NULL);
+    open = gst_caps_merge_structure (open, fields);
+  }
+  return open;
+}
+
+gboolean
+gst_cl_has_hdr_transfer (const GstVideoInfo *info)
+{
+  return info->colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084 ||
+      info->colorimetry.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+}
+
+/* A frame of @format with the colorimetry that caps imply by saying nothing. */
+static gboolean
+default_info (GstVideoInfo *info, const gchar *format, gint height)
+{
+  g_autoptr (GstCaps) caps =
+      gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, format,
+          "width", G_TYPE_INT, 1, "height", G_TYPE_INT, height, NULL);
+
+  return gst_cl_video_info_from_caps (info, caps, NULL);
+}
+
+static gboolean
+same_model (const GstVideoFormatInfo *a, const GstVideoFormatInfo *b)
+{
+  return (a->flags & MODEL_FLAGS) == (b->flags & MODEL_FLAGS);
+}
+
+static gint
+cost_of_difference (gint from, gint to, gint added, gint lost)
+{
+  return to > from ? (to - from) * added : (from - to) * lost;
+}
+
+static gint
+cost_of_change (const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
+{
+  const gboolean has_color = !GST_VIDEO_FORMAT_INFO_IS_GRAY (from);
+  gint cost = cost_of_difference (
+      from->depth[0], to->depth[0], COST_OF_ADDED_BIT, COST_OF_LOST_BIT);
+
+  cost += cost_of_difference (GST_VIDEO_FORMAT_INFO_HAS_ALPHA (from),
+      GST_VIDEO_FORMAT_INFO_HAS_ALPHA (to), COST_OF_ADDED_ALPHA,
+      COST_OF_LOST_ALPHA);
+  if (from != to)
+    cost += COST_OF_CHANGE;
+  if (!same_model (from, to))
+    cost += has_color && GST_VIDEO_FORMAT_INFO_IS_GRAY (to)
+        ? COST_OF_LOST_COLOR
+        : COST_OF_OTHER_MODEL;
+  if (has_color)
+    cost += cost_of_difference (-(gint) (from->w_sub[1] + from->h_sub[1]),
+        -(gint) (to->w_sub[1] + to->h_sub[1]), COST_OF_ADDED_CHROMA,
+        COST_OF_LOST_CHROMA);
+  return cost;
+}
+
+/* The colours stay the same; range and matrix follow the colour model. */
+static GstVideoColorimetry
+choose_colorimetry (const GstVideoInfo *ideal, const GstVideoInfo *usual)
+{
+  GstVideoColorimetry color = usual->colorimetry;
+
+  if (same_model (ideal->finfo, usual->finfo))
+    return ideal->colorimetry;
+  if (ideal->colorimetry.transfer != GST_VIDEO_TRANSFER_UNKNOWN)
+    color.transfer = ideal->colorimetry.transfer;
+  if (ideal->colorimetry.primaries != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
+    color.primaries = ideal->colorimetry.primaries;
+
+  if (GST_VIDEO_INFO_IS_RGB (usual))
+    return color;
+  if (GST_VIDEO_INFO_IS_YUV (ideal))
+    color.matrix = ideal->colorimetry.matrix;
+  else if (color.primaries == GST_VIDEO_COLOR_PRIMARIES_BT2020)
+    color.matrix = GST_VIDEO_COLOR_MATRIX_BT2020;
+  else if (GST_VIDEO_INFO_IS_GRAY (usual))
+    color.matrix = GST_VIDEO_COLOR_MATRIX_BT709;
+  return color;
+}
+
+/* Takes @value, which may be NULL. */
+static void
+prefer (GstStructure *fields, const gchar *name, gchar *value)
+{
+  if (value && gst_structure_has_field (fields, name))
+    gst_structure_fixate_field_string (fields, name, value);
+  else if (value)
+    gst_structure_set (fields, name, G_TYPE_STRING, value, NULL);
+  g_free (value);
+}
+
+GstCaps *
+gst_cl_choose_format (GstCaps *candidates, const GstVideoInfo *ideal)
+{
+  g_autoptr (GstCaps) all = candidates;
+  g_auto (GStrv) formats = g_strsplit (GST_CL_FORMATS_ALL, ", ", -1);
+  GstCaps *best = NULL;
+  GstVideoInfo usual = *ideal, info;
+  gint lowest_cost = G_MAXINT;
+
+  for (gchar **format = formats; *format; format++) {
+    g_autoptr (GstCaps) only = gst_caps_new_simple (
+        "video/x-raw", "format", G_TYPE_STRING, *format, NULL);
+    g_autoptr (GstCaps) possible =
+        gst_caps_intersect_full (all, only, GST_CAPS_INTERSECT_FIRST);
+
+    if (gst_caps_is_empty (possible) ||
+        !default_info (&info, *format, ideal->height) ||
+        cost_of_change (ideal->finfo, info.finfo) >= lowest_cost)
+      continue;
+    lowest_cost = cost_of_change (ideal->finfo, info.finfo);
+    usual = info;
+    gst_caps_take (&best, gst_caps_copy_nth (possible, 0));
+  }
+  if (!best)
+    return g_steal_pointer (&all);
+
+  GstStructure *fields = gst_caps_get_structure (best, 0);
+  const GstVideoColorimetry color = choose_colorimetry (ideal, &usual);
+  prefer (fields, "colorimetry", gst_video_colorimetry_to_string (&color));
+  if (usual.finfo->w_sub[1] && ideal->finfo->w_sub[1])
+    prefer (fields, "chroma-site",
+        gst_video_chroma_site_to_string (ideal->chroma_site));
+  return best;
+}
+
+GstCaps *
+gst_cl_choose_nearest_format (GstCaps *candidates, GstCaps *caps)
+{
+  GstVideoInfo info;
+
+  if (gst_caps_is_subset (caps, candidates)) {
+    gst_caps_unref (candidates);
+    return gst_caps_copy (caps);
+  }
+  /* Caps that do not parse get their error when they are set. */
+  return gst_cl_video_info_from_caps (&info, caps, NULL)
+      ? gst_cl_choose_format (candidates, &info)
+      : candidates;
+}

@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Changes format, range, matrix and chroma siting. Each chroma sample is
+ * filtered straight from the input's, so what needs no resampling gets none. */
+#include "pixel.h"
+
+#define IN_IS_YUV (!IN_IS_RGB && !IN_IS_GRAY)
+#define OUT_IS_YUV (!OUT_IS_RGB && !OUT_IS_GRAY)
+#define KEEPS_LUMA \
+  (!OUT_IS_RGB && \
+      (IN_IS_GRAY || \
+          (IN_IS_YUV && \
+              (OUT_IS_GRAY || (IN_KR == OUT_KR && IN_KB == OUT_KB)))))
+#define STRETCHES (IN_DEPTH == 32 && OUT_DEPTH < 32)
+
+/* Weights, in quarters, of the pixels from 1 before a chroma sample's first to
+ * 2 after it, along one axis. Subsampled input counts as repeated. */
+INLINE int4
+chroma_taps (bool in_sub, bool in_cosited, bool out_sub, bool out_cosited)
+{
+  const int4 pair = (int4) (0, 2, 2, 0), triangle = (int4) (1, 2, 1, 0);
+
+  if (in_sub && !out_sub)
+    return in_cosited ? pair : triangle;
+  if (!in_sub && out_sub)
+    return out_cosited ? triangle : pair;
+  if (in_sub && in_cosited != out_cosited)
+    return in_cosited ? (int4) (0, 3, 0, 1) : (int4) (1, 3, 0, 0);
+  return (int4) (0, 4, 0, 0);
+}
+
+INLINE int
+tap (int4 taps, int offset)
+{
+  return offset < 0 ? taps.x
+      : offset == 0 ? taps.y
+      : offset == 1 ? taps.z
+                    : taps.w;
+}
+
+/* Float values, as 0 to 1 if they are bound for an integer format. */
+INLINE floatN
+stretch (floatN value, float2 range)
+{
+  /* In halves, since the distance between two floats can overflow. */
+  const float2 half_range = 0.5f * range;
+
+  if (!STRETCHES)
+    return value;
+  return CLAMP (
+      MAD (value, 0.5f, -half_range.x) * (1.0f / (half_range.y - half_range.x)),
+      0.0f, 1.0f);
+}
+
+/* An input component at the output's chroma sites. */
+INLINE floatN
+resample (Block block, float2 range, float zero, float scale, COMPONENT)
+{
+  const int4 across =
+      chroma_taps (IN_X_SUB, IN_X_COSITED, OUT_X_SUB, OUT_X_COSITED);
+  const int4 down =
+      chroma_taps (IN_Y_SUB, IN_Y_COSITED, OUT_Y_SUB, OUT_Y_COSITED);
+  floatN values = 0.0f;
+  uintN codes = 0;
+
+  UNROLL
+  for (int i = 0; i < 16; i++) {
+    const int dx = i % 4 - 1, dy = i / 4 - 1;
+    const uint weight = tap (across, dx) * tap (down, dy);
+
+    if (weight) {
+      const uintN code = read_code (block, dx, dy, plane, bytes, bit, depth);
+
+      codes += code * weight;
+      values = MAD (stretch (as_floatN (code), range), weight / 16.0f, values);
+    }
+  }
+  return depth == 32 ? values
+                     : small_to_float (codes, 16 * zero) * (1 / (16 * scale));
+}
+
+/* Cb and Cr at their sites, in the even lanes if they are subsampled. */
+INLINE Pixels
+convert_chroma (Block block, float2 range)
+{
+  Pixels pixels = { { 0.0f, 0.0f, 0.0f } };
+
+  if (IN_IS_GRAY)
+    return pixels;
+  /* Chroma in one matrix depends only on chroma in another. */
+  if (IN_IS_RGB)
+    pixels.c[0] = resample (block, range, IN_BLACK, IN_RANGE, IN_COMPONENT_0);
+  pixels.c[1] =
+      resample (block, range, IN_CHROMA_ZERO, IN_CHROMA_RANGE, IN_COMPONENT_1);
+  pixels.c[2] =
+      resample (block, range, IN_CHROMA_ZERO, IN_CHROMA_RANGE, IN_COMPONENT_2);
+  if (KEEPS_LUMA)
+    return pixels;
+  return from_rgb (IN_IS_RGB ? pixels : yuv_to_rgb (pixels, IN_KR, IN_KB));
+}
+
+/* Right for the first plane: luma, or all of RGB. */
+INLINE Pixels
+convert_pixels (Block block, float2 range)
+{
+  Pixels pixels =
+      KEEPS_LUMA ? load_pixels (block, 0, 0) : load_rgb (block, 0, 0);
+
+  FOR_COLORS (i)
+    pixels.c[i] = stretch (pixels.c[i], range);
+  return KEEPS_LUMA ? pixels : from_rgb (pixels);
+}
+
+/* An end that was measured never crosses one that was given. */
+INLINE float2
+choose_range (Params params)
+{
+  const float2 given = params.given, measured = *params.measured;
+
+  return (float2) (params.is_given.x ? given.x
+          : params.is_given.y        ? fmin (measured.x, given.y)
+                                     : measured.x,
+      params.is_given.y       ? given.y
+          : params.is_given.x ? fmax (measured.y, given.x)
+                              : measured.y);
+}
+
+INLINE void
+convert_block (Block first, Params params)
+{
+  const float2 range = choose_range (params);
+
+  UNROLL
+  for (int row = 0; row < ROWS; row++) {
+    const Block block = rows_below (first, row);
+
+    store_plane (block, 0, OUT_PLANE_0_BYTES, convert_pixels (block, range));
+    if (OUT_IS_YUV && row % STORE_ROWS == 0) {
+      const Pixels chroma = convert_chroma (block, range);
+
+      store_plane (block, 1, OUT_PLANE_1_BYTES, chroma);
+      store_plane (block, 2, OUT_PLANE_2_BYTES, chroma);
+    }
+  }
+}
+
+BLOCK_KERNEL (convert, convert_block)
