@@ -59,7 +59,10 @@ bench_make_frames (const BenchFrames *frames, GstCaps **caps)
   if (!gst_cl_video_info_from_caps (&info, *caps, NULL))
     g_error ("bad caps: %s", text);
 
-  while (all->len < MAX (ROTATED_BYTES / info.size, MIN_ROTATED_FRAMES)) {
+  /* An upload into a frame that the last batch still reads would wait. */
+  const guint fewest = MAX (
+      MIN_ROTATED_FRAMES, frames->memory == BENCH_POOL ? 2 * frames->batch : 0);
+  while (all->len < MAX (ROTATED_BYTES / info.size, fewest)) {
     guint8 *data = g_aligned_alloc (1, GST_ROUND_UP_64 (info.size), 64);
     (frames->fill ? frames->fill : fill_with_noise) (&info, data, random);
     g_ptr_array_add (all,
