@@ -56,15 +56,17 @@ write_block (global uchar *at, const uint *raw, int total_bytes)
   }
 }
 
-/* Bits above the pixel's own are left in, for the component's mask to drop. */
 INLINE uint
 word_at (const uint *raw, int byte, int bytes)
 {
   const int shift = byte % 4 * 8;
   const uint low = raw[byte / 4] >> shift;
 
-  return bytes == 3 && shift > 8 ? low | raw[byte / 4 + 1] << (32 - shift)
-                                 : low;
+  if (bytes >= 4)
+    return low;
+  return (bytes == 3 && shift > 8 ? low | raw[byte / 4 + 1] << (32 - shift)
+                                  : low) &
+      ((1u << (8 * bytes)) - 1);
 }
 
 INLINE uintN
@@ -96,7 +98,6 @@ read_word (global const uchar *row, int x, int dx, int width, int bytes,
 INLINE void
 write_words (global uchar *row, int x, int bytes, int x_sub, Words words)
 {
-  const uint mask = bytes < 4 ? (1u << (8 * bytes)) - 1 : ~0u;
   uint raw[MAX_BLOCK_WORDS + 1];
 
   UNROLL
@@ -109,11 +110,11 @@ write_words (global uchar *row, int x, int bytes, int x_sub, Words words)
     UNROLL
     for (int i = 0; i < LANES >> x_sub; i++) {
       const int byte = i * bytes + 4 * word, shift = byte % 4 * 8;
-      const uint value = lanes.lane[i << x_sub] & mask;
+      const uint value = lanes.lane[i << x_sub];
 
-      raw[byte / 4] |= value << shift;
+      raw[byte / 4] += value << shift;
       if (bytes == 3 && shift > 8)
-        raw[byte / 4 + 1] |= value >> (32 - shift);
+        raw[byte / 4 + 1] += value >> (32 - shift);
     }
   }
   write_block (row + (x >> x_sub) * bytes, raw, (LANES >> x_sub) * bytes);

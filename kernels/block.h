@@ -12,8 +12,8 @@ typedef struct {
   int x, y;
   int top,
       row; /* y in two parts, so that the compiler sees which rows are equal */
-  bool is_edge; /* a constant in each of the two copies of a kernel's body */
-  int kept;     /* see PIXEL_KERNEL_KEEPING */
+  int is_edge; /* a constant in each of the two copies of a kernel's body */
+  int kept;    /* see PIXEL_KERNEL_KEEPING */
 } Block;
 
 #define PARAM_FIELD(type, name) type name;
@@ -22,7 +22,7 @@ typedef struct {
 
 /* The filter's settings and whatever else its element passed. */
 typedef struct {
-  char never_empty_;
+  int never_empty_;
   EACH_PARAM (PARAM_FIELD)
 } Params;
 
@@ -56,9 +56,8 @@ is_inner (Block block, int x, int y)
 {
   const int margin = IS_CPU ? REACH + IN_X_SUB : 0;
 
-  return !IS_RAGGED ||
-      (x >= margin && x + LANES + margin <= block.width &&
-          y + ROWS <= block.height);
+  return x >= margin && x + LANES + margin <= block.width &&
+      y + ROWS <= block.height;
 }
 
 #if IS_CPU
@@ -75,7 +74,7 @@ is_inner (Block block, int x, int y)
   const int x = get_global_id (0) * LANES, y = get_global_id (1) * ROWS; \
   if (x >= frames.width || y >= frames.height) \
     return; \
-  if (is_inner (frames, x, y)) \
+  if (!IS_RAGGED || is_inner (frames, x, y)) \
     visit (placed (frames, x, y, false), params); \
   else \
     visit (placed (frames, x, y, true), params);
@@ -95,15 +94,21 @@ is_inner (Block block, int x, int y)
   }
 
 /* Defines kernel @name, which calls void visit (Block, Params) on each block.
- */
+ * Only the kernel that the host asks for is compiled. */
 #define BLOCK_KERNEL(name, visit) \
+  INLINE void name##_visit (Block block, Params params) \
+  { \
+    visit (block, params); \
+  }
+
+#define INSTANTIATE(name) \
   kernel void name (SIDE_ARGUMENTS (const uchar, in), \
       SIDE_ARGUMENTS (uchar, out), int2 size EACH_PARAM (PARAM_ARGUMENT)) \
   { \
     const Block frames = { SIDE_PLANES (in), SIDE_PLANES (out), \
       SIDE_STRIDES (in), SIDE_STRIDES (out), size.x, size.y }; \
     const Params params = { 0 EACH_PARAM (PARAM_VALUE) }; \
-    VISIT_BLOCKS (visit, frames, params) \
+    VISIT_BLOCKS (name##_visit, frames, params) \
   }
 
 /* One word of the pixels @dx and @dy away, with the frame's border repeated. */
@@ -116,7 +121,7 @@ read_plane (Block block, int plane, int bytes, int word, int dx, int dy)
   global const uchar *row =
       block.in[plane] + (size_t) y * block.in_stride[plane];
 
-  if (block.is_edge)
+  if (IS_RAGGED && block.is_edge)
     return read_edge_word (row, block.x + dx, block.width, bytes, word, x_sub);
   return read_word (row, block.x, dx, block.width, bytes, word, x_sub);
 }
@@ -128,9 +133,9 @@ write_plane (Block block, int plane, int bytes, Words words)
   const uint y = block.y >> y_sub;
   global uchar *row = block.out[plane] + (size_t) y * block.out_stride[plane];
 
-  if (!bytes || (block.is_edge && block.y >= block.height))
+  if (!bytes || (IS_RAGGED && block.is_edge && block.y >= block.height))
     return;
-  if (block.is_edge && block.x + LANES > block.width)
+  if (IS_RAGGED && block.is_edge && block.x + LANES > block.width)
     scatter_words (row, block.x, block.width, bytes, x_sub, words);
   else
     write_words (row, block.x, bytes, x_sub, words);

@@ -32,10 +32,19 @@ read_code (Block block, int dx, int dy, COMPONENT)
 }
 
 INLINE floatN
+read_biased_byte (Block block, int dx, int dy, COMPONENT)
+{
+  return biased_byte (read_plane (block, plane, bytes, 0, dx, dy), bit / 8);
+}
+
+INLINE floatN
 read_level (Block block, int dx, int dy, float zero, COMPONENT)
 {
   if (depth == 0)
     return 0.0f;
+  if (depth == 8 && !IS_CPU)
+    return read_biased_byte (block, dx, dy, plane, bytes, bit, depth) -
+        (BYTE_BIAS + zero);
 
   const uintN code = read_code (block, dx, dy, plane, bytes, bit, depth);
   return depth == 32 ? as_floatN (code) : small_to_float (code, zero);
@@ -71,45 +80,49 @@ load_pixels (Block block, int dx, int dy)
   return pixels;
 }
 
-/* Linear interpolation is a filter on repeated samples: [1 1] where they are
- * cosited, [1 2 1] where they are centred. This is the log2 of its gain. */
+/* Linear interpolation weighs two samples in halves where they are cosited, and
+ * in quarters where they are centred. This is the log2 of that divisor. */
 #define CHROMA_GAIN(sub, cosited) ((sub) ? (cosited) ? 1 : 2 : 0)
-#define CHROMA_TAPS(sub, cosited, before, here, after) \
-  (!(sub)             ? (here) \
-          : (cosited) ? (here) + (after) \
-                      : (before) + 2 * (here) + (after))
-
 #define INTERPOLATION_GAIN \
   (1 << (CHROMA_GAIN (IN_X_SUB, IN_X_COSITED) + \
        CHROMA_GAIN (IN_Y_SUB, IN_Y_COSITED)))
 
-/* The samples under the pixels @dx away from the even lanes, interpolated
+/* The samples under the pixels an even @dx from the even lanes, interpolated
  * down the frame. Working on half vectors halves a CPU's work. */
 INLINE uintH
 chroma_column (Block block, int dx, int dy, COMPONENT)
 {
-  return CHROMA_TAPS (IN_Y_SUB, IN_Y_COSITED,
-      read_code (block, dx & ~1, dy - 1, plane, bytes, bit, depth).even,
-      read_code (block, dx & ~1, dy, plane, bytes, bit, depth).even,
-      read_code (block, dx & ~1, dy + 1, plane, bytes, bit, depth).even);
-}
+  const uintH near = read_code (block, dx, dy, plane, bytes, bit, depth).even;
+  const bool is_lower = (block.row + dy) & 1;
 
-INLINE uintH
-chroma_at_even_lanes (Block block, int dx, int dy, COMPONENT)
-{
-  return CHROMA_TAPS (IN_X_SUB, IN_X_COSITED,
-      chroma_column (block, dx - 1, dy, plane, bytes, bit, depth),
-      chroma_column (block, dx, dy, plane, bytes, bit, depth),
-      chroma_column (block, dx + 1, dy, plane, bytes, bit, depth));
+  if (!IN_Y_SUB)
+    return near;
+
+  const int toward = is_lower || IN_Y_COSITED ? 1 : -1;
+  const uintH far =
+      read_code (block, dx, dy + toward, plane, bytes, bit, depth).even;
+  return IN_Y_COSITED ? near + far : 3 * near + far;
 }
 
 /* Subsampled chroma at each pixel, as codes times INTERPOLATION_GAIN. */
 INLINE uintN
 interpolate_code (Block block, int dx, int dy, COMPONENT)
 {
+  const int even_dx = dx & ~1;
+  const uintH here =
+      chroma_column (block, even_dx, dy, plane, bytes, bit, depth);
+  const uintH after =
+      chroma_column (block, even_dx + 2, dy, plane, bytes, bit, depth);
+
+  if (IN_X_COSITED)
+    return dx & 1 ? interleave (here + after, 2 * after)
+                  : interleave (2 * here, here + after);
+  if (dx & 1)
+    return interleave (3 * here + after, here + 3 * after);
   return interleave (
-      chroma_at_even_lanes (block, dx, dy, plane, bytes, bit, depth),
-      chroma_at_even_lanes (block, dx + 1, dy, plane, bytes, bit, depth));
+      chroma_column (block, even_dx - 2, dy, plane, bytes, bit, depth) +
+          3 * here,
+      3 * here + after);
 }
 
 INLINE floatN
@@ -190,6 +203,13 @@ INLINE uintN
 encode (floatN value, float zero, float range, int depth)
 {
   const int lowest = as_int (INTEGER_BASE), highest = (1 << depth) - 1;
+
+  /* A GPU clamps to 0 and 1 for free, in the instruction that makes the value.
+   */
+  if (!IS_CPU && zero == 0.0f && range == highest)
+    return as_uintN (MAD (CLAMP (value, 0.0f, 1.0f), range, INTEGER_BASE)) -
+        lowest;
+
   const floatN rounded = MAD (value, range, INTEGER_BASE + zero);
   intN bits = as_intN (rounded);
 
@@ -198,7 +218,7 @@ encode (floatN value, float zero, float range, int depth)
   else
     bits = bits > lowest ? bits : (intN) lowest;
   bits = bits < lowest + highest ? bits : (intN) (lowest + highest);
-  return as_uintN (bits & highest);
+  return as_uintN (bits - lowest);
 }
 
 /* Adds a component to the words of @to_plane, if that is where it belongs. */
@@ -212,7 +232,7 @@ pack (Words *words, int to_plane, Block block, bool is_kept, floatN value,
   const uintN code = is_kept ? read_code (block, 0, 0, plane, bytes, bit, depth)
       : depth == 32          ? as_uintN (value)
                              : encode (value, zero, range, depth);
-  words->word[bit / 32] |= code << (bit % 32);
+  words->word[bit / 32] += code << (bit % 32);
 }
 
 INLINE void

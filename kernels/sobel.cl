@@ -18,9 +18,14 @@ typedef floatN Sum;
 INLINE Sum
 tap (Block block, int dx, int dy, COMPONENT)
 {
-  return TO_SUM (plane && IN_X_SUB
-          ? interpolate_code (block, dx, dy, plane, bytes, bit, depth)
-          : read_code (block, dx, dy, plane, bytes, bit, depth));
+  if (plane && IN_X_SUB)
+    return TO_SUM (interpolate_code (block, dx, dy, plane, bytes, bit, depth));
+#if !IS_CPU && IN_DEPTH == 8
+  /* The bias cancels in the gradient. */
+  return read_biased_byte (block, dx, dy, plane, bytes, bit, depth);
+#else
+  return TO_SUM (read_code (block, dx, dy, plane, bytes, bit, depth));
+#endif
 }
 
 /* Sets one component of both gradients. The operator is separable, and the
@@ -77,7 +82,7 @@ edges (Block block, Params params, bool channels, bool binary)
     if (binary)
       pixels.c[i] = squared > limit * limit ? (floatN) 1.0f : (floatN) 0.0f;
     else
-      pixels.c[i] = native_sqrt (squared) * (params.scale * (1.0f / IN_RANGE));
+      pixels.c[i] = fast_sqrt (squared) * (params.scale * (1.0f / IN_RANGE));
   }
   return channels ? from_rgb (pixels) : from_gray (pixels.c[0], pixels.alpha);
 }

@@ -93,6 +93,49 @@ small_to_float (uintN x, float zero)
 #endif
 }
 
+/* Leaves room in the mantissa for exact sums of such floats. */
+#define BYTE_BIAS 32768.0f
+
+/* One byte of each word, plus BYTE_BIAS. */
+INLINE floatN
+biased_byte (uintN words, int byte)
+{
+#if HAS_PTX
+  Lanes lanes = { words };
+
+  UNROLL
+  for (int i = 0; i < LANES; i++)
+    asm("prmt.b32 %0, %1, %2, %3;"
+        : "=r"(lanes.lane[i])
+        : "r"(lanes.lane[i]), "r"(as_uint (BYTE_BIAS)),
+        "r"(0x7604 | byte << 4));
+  return as_floatN (lanes.vector);
+#else
+  return as_floatN ((words >> (8 * byte) & 255) << 8 | as_uint (BYTE_BIAS));
+#endif
+}
+
+/* Good to about 22 bits. It may take a subnormal for 0. */
+INLINE floatN
+fast_sqrt (floatN x)
+{
+#if HAS_PTX
+  Lanes lanes = { as_uintN (x) };
+
+  UNROLL
+  for (int i = 0; i < LANES; i++) {
+    float root;
+    asm("sqrt.approx.ftz.f32 %0, %1;"
+        : "=f"(root)
+        : "f"(as_float (lanes.lane[i])));
+    lanes.lane[i] = as_uint (root);
+  }
+  return as_floatN (lanes.vector);
+#else
+  return native_sqrt (x);
+#endif
+}
+
 INLINE floatN
 absolute (floatN x)
 {

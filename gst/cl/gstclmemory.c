@@ -51,7 +51,10 @@ create_buffer (
     storage->in_host_memory = TRUE;
     storage->one_copy = device->is_cpu;
   }
-  if (data || !storage->in_host_memory)
+  /* NVIDIA accepts any size, and fails when the memory is first used. */
+  if (storage->size > device->max_allocation)
+    status = CL_INVALID_BUFFER_SIZE;
+  else if (data || !storage->in_host_memory)
     storage->device = clCreateBuffer (
         storage->context->handle, flags, storage->size, data, &status);
 

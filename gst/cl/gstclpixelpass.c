@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include <stdlib.h>
 #include <string.h>
 
 #include "gstclmemory-private.h"
@@ -88,13 +87,6 @@ describe_side (const GstClFrame *frame, gboolean is_cpu)
     is_cpu ? 1 : row_alignment (frame) };
 }
 
-static guint
-tune (const char *name, guint value)
-{
-  const char *s = getenv (name);
-  return s ? (guint) atoi (s) : value;
-}
-
 static GstClPixelVariant
 choose_variant (const GstClDeviceInfo *device, guint reach,
     const GstClFrame *in, const GstClFrame *out)
@@ -109,14 +101,13 @@ choose_variant (const GstClDeviceInfo *device, guint reach,
     .is_cpu = device->is_cpu,
     .lanes = device->is_cpu ? 16
         : pixel_bytes > 2   ? 4
-                            : WIDEST_ACCESS / pixel_bytes,
+                            : 8,
     .rows = reach                          ? NEIGHBOURHOOD_ROWS
         : has_row_pairs || !device->is_cpu ? 2
                                            : 1,
     .reach = reach,
+    .has_ptx = device->compute_capability > 0,
   };
-  variant.lanes = tune ("T_LANES", variant.lanes);
-  variant.rows = tune ("T_ROWS", variant.rows);
 
   variant.ragged = device->is_cpu || in->info->width % variant.lanes ||
       in->info->height % variant.rows;
@@ -125,9 +116,10 @@ choose_variant (const GstClDeviceInfo *device, guint reach,
 
 static gboolean
 ensure_program (GstClPixelPass *pass, GstClContext *context,
-    const GstClPixelVariant *variant, const GstClParams *params, GError **error)
+    const GstClPixelVariant *variant, const gchar *kernel,
+    const GstClParams *params, GError **error)
 {
-  GString *signature = g_string_truncate (pass->next_signature, 0);
+  GString *signature = g_string_assign (pass->next_signature, kernel);
 
   for (guint i = 0; i < params->count; i++) {
     g_string_append (signature, params->args[i].type);
@@ -138,7 +130,7 @@ ensure_program (GstClPixelPass *pass, GstClContext *context,
     return TRUE;
 
   g_autofree gchar *source =
-      gst_cl_pixel_source_new (variant, params, pass->source);
+      gst_cl_pixel_source_new (variant, params, pass->source, kernel);
   /* Branches on the format are constant, which compilers warn about. */
   GstClProgram *program = gst_cl_program_get (context, source, "-w", error);
   if (!program)
@@ -180,8 +172,8 @@ choose_range (const GstClPixelVariant *variant, const GstVideoInfo *info)
 
   if (variant->is_cpu)
     return (GstClRange){ .items = { down } };
-  return (GstClRange){ { across, down },
-    { tune ("T_GW", GPU_GROUP_WIDTH), tune ("T_GH", GPU_GROUP_HEIGHT) } };
+  return (
+      GstClRange){ { across, down }, { GPU_GROUP_WIDTH, GPU_GROUP_HEIGHT } };
 }
 
 /**
@@ -194,6 +186,8 @@ choose_range (const GstClPixelVariant *variant, const GstVideoInfo *info)
  *   that only reads
  * @params: the kernel's `Params`
  * @error: return location for an error
+ *
+ * Kernels that take turns on every frame should have a pass each.
  *
  * Returns: whether the kernel was enqueued
  */
@@ -214,7 +208,7 @@ gst_cl_pixel_pass_run (GstClPixelPass *pass, GstClJob *job, const gchar *kernel,
   *next++ = GST_CL_ARG_INT2 (in->info->width, in->info->height);
   memcpy (next, params->args, params->count * sizeof (GstClArg));
 
-  return ensure_program (pass, context, &variant, params, error) &&
+  return ensure_program (pass, context, &variant, kernel, params, error) &&
       gst_cl_job_launch (job, pass->program, kernel, &range, args,
           FRAME_ARGS + params->count, error);
 }

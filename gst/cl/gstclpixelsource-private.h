@@ -21,9 +21,10 @@ typedef struct {
   guint rows;
   guint reach;
   gboolean ragged; /* some blocks hang over the right or bottom edge */
-  guint unused;
+  gboolean has_ptx;
 } GstClPixelVariant;
 
-/* The definitions that kernels/pixel.h expects, followed by @source. */
+/* The definitions that kernels/pixel.h expects, followed by @source and the
+ * entry point of @kernel. */
 gchar *gst_cl_pixel_source_new (const GstClPixelVariant *variant,
-    const GstClParams *params, const gchar *source);
+    const GstClParams *params, const gchar *source, const gchar *kernel);

@@ -118,11 +118,12 @@ define_params (GString *text, const GstClParams *params)
 
 gchar *
 gst_cl_pixel_source_new (const GstClPixelVariant *variant,
-    const GstClParams *params, const gchar *source)
+    const GstClParams *params, const gchar *source, const gchar *kernel)
 {
   GString *text = g_string_new (NULL);
 
   define_int (text, "", "IS_CPU", variant->is_cpu);
+  define_int (text, "", "HAS_PTX", variant->has_ptx);
   define_int (text, "", "LANES", variant->lanes);
   define_int (text, "", "HALF_LANES", variant->lanes / 2);
   define_int (text, "", "ROWS", variant->rows);
@@ -131,6 +132,10 @@ gst_cl_pixel_source_new (const GstClPixelVariant *variant,
   define_side (text, "IN_", &variant->in);
   define_side (text, "OUT_", &variant->out);
   define_params (text, params);
-  g_string_append (text, source);
+  /* A source that writes the kernel out in full says so with OWN_ENTRY_POINT.
+   */
+  g_string_append_printf (text,
+      "%s\n#ifndef OWN_ENTRY_POINT\nINSTANTIATE (%s)\n#endif\n", source,
+      kernel);
   return g_string_free (text, FALSE);
 }

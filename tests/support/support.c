@@ -171,6 +171,10 @@ test_formats (void)
 {
   static gchar **formats;
 
+  const gchar *wanted = g_getenv ("GST_CL_TEST_FORMATS");
+
+  if (!formats && wanted)
+    formats = g_strsplit (wanted, ",", -1);
   if (!formats)
     formats = g_strsplit (g_strcmp0 (g_getenv ("GST_CL_EMULATE_GPU"), "1") == 0
             ? "BGRA, RGB, I420, P010_10LE, RGBA64_LE, GRAY8, GRAY_F32LE"

@@ -36,7 +36,8 @@ void assert_bus_error (GstElement *element, const gchar *pattern);
 gchar *sample_path (const gchar *name);
 
 /* All formats, the grey ones last. On the emulated GPU, where each takes
- * several compiles, there is one for each memory layout. */
+ * several compiles, there is one for each memory layout. GST_CL_TEST_FORMATS
+ * names others, between commas. */
 const gchar *test_format (guint index);
 guint test_format_count (gboolean with_gray);
 
