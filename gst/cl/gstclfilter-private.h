@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #pragma once
 
+#include "gl/gstclgl-private.h"
 #include "gstclfilter.h"
 #include "gstclflight-private.h"
 
@@ -9,13 +10,19 @@ typedef struct {
   GstCaps *frames; /* the caps without features */
   GstVideoInfo info;
   GstClMemoryKinds kind;
-  GstBufferPool *pool; /* for staging on the sink pad, output on the source */
+  GstBufferPool *pool;  /* for staging on the sink pad, output on the source */
+  GstClGlPort *gl_port; /* if textures cross this pad */
+  GWeakRef gl_context;  /* the port's, for queries from any thread */
 } GstClFilterSide;
 
 typedef struct {
   /* Written under the object lock. */
   GstContext *shared_context;
   GstClSettings *settings;
+
+  /* Atomic. */
+  gint gl_route;
+  const gchar *gl_route_in_use;
 
   /* The rest belongs to the streaming thread. */
   GstClContext *context;

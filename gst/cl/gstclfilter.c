@@ -49,6 +49,9 @@ side_clear (GstClFilterSide *side)
   if (side->pool)
     gst_buffer_pool_set_active (side->pool, FALSE);
   gst_clear_object (&side->pool);
+  if (GST_CL_HAVE_GL)
+    g_clear_pointer (&side->gl_port, gst_cl_gl_port_close);
+  g_weak_ref_set (&side->gl_context, NULL);
 }
 
 static gboolean
@@ -98,8 +101,11 @@ configure (
   }
 
   if (!side_configure (&priv->in, priv->context, in_caps, &changed, error) ||
-      !side_configure (&priv->out, priv->context, out_caps, &changed, error) ||
-      !gst_cl_context_open (priv->context, error))
+      !side_configure (&priv->out, priv->context, out_caps, &changed, error))
+    return FALSE;
+  if (GST_CL_HAVE_GL)
+    gst_cl_gl_offer_sharing (self);
+  if (!gst_cl_context_open (priv->context, error))
     return FALSE;
 
   if (!priv->in.pool)
@@ -117,19 +123,21 @@ static gboolean
 gst_cl_filter_set_caps (
     GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps)
 {
-  GstClFilterPrivate *priv = gst_cl_filter_private (transform);
+  GstClFilter *self = GST_CL_FILTER (transform);
+  GstClFilterPrivate *priv = gst_cl_filter_private (self);
   g_autoptr (GError) error = NULL;
 
-  if (!configure (GST_CL_FILTER (transform), in_caps, out_caps, &error)) {
-    /* The same caps must not pass for configured when they come again. */
-    side_clear (&priv->in);
-    gst_cl_post_error (transform, error);
-    return FALSE;
+  if (configure (self, in_caps, out_caps, &error)) {
+    gst_base_transform_set_passthrough (transform,
+        priv->bypass && priv->in.kind == priv->out.kind &&
+            priv->in.kind != GST_CL_MEMORY_OPENCL);
+    if (!GST_CL_HAVE_GL || gst_cl_gl_update_ports (self, &error))
+      return TRUE;
   }
-  gst_base_transform_set_passthrough (transform,
-      priv->bypass && priv->in.kind == priv->out.kind &&
-          priv->in.kind != GST_CL_MEMORY_OPENCL);
-  return TRUE;
+  /* The same caps must not pass for configured when they come again. */
+  side_clear (&priv->in);
+  gst_cl_post_error (self, error);
+  return FALSE;
 }
 
 static gboolean
@@ -184,6 +192,8 @@ gst_cl_filter_query (
 
   if (gst_cl_is_context_query (query) && answer_context_query (self, query))
     return TRUE;
+  if (GST_CL_HAVE_GL && gst_cl_gl_answer_query (self, direction, query))
+    return TRUE;
   /* Upstream wants its buffers back. */
   if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
     drain (self);
@@ -213,6 +223,7 @@ gst_cl_filter_stop (GstBaseTransform *transform)
     klass->release (self);
   side_clear (&priv->in);
   side_clear (&priv->out);
+  g_atomic_pointer_set (&priv->gl_route_in_use, NULL);
   g_clear_pointer (&priv->name, g_ref_string_release);
   use_context (self, NULL);
   return TRUE;
@@ -241,6 +252,8 @@ gst_cl_filter_class_init (GstClFilterClass *klass)
   gst_cl_filter_class_init_caps (transform_class);
   gst_cl_filter_class_init_allocation (transform_class);
   gst_cl_filter_class_init_dataflow (transform_class);
+  if (GST_CL_HAVE_GL)
+    gst_cl_gl_install_properties (G_OBJECT_CLASS (klass));
 
   gst_type_mark_as_plugin_api (GST_TYPE_CL_FILTER, 0);
 }

@@ -11,6 +11,7 @@ G_BEGIN_DECLS
  * GstClMemoryKinds:
  * @GST_CL_MEMORY_SYSTEM: plain `video/x-raw`
  * @GST_CL_MEMORY_OPENCL: `memory:OpenCLMemory`
+ * @GST_CL_MEMORY_GL: `memory:GLMemory`, in 2D textures
  * @GST_CL_MEMORY_ANY: all that the library was built for
  *
  * The memory that a pad negotiates.
@@ -18,6 +19,7 @@ G_BEGIN_DECLS
 typedef enum {
   GST_CL_MEMORY_SYSTEM = 1 << 0,
   GST_CL_MEMORY_OPENCL = 1 << 1,
+  GST_CL_MEMORY_GL = 1 << 2,
   GST_CL_MEMORY_ANY = 0xff,
 } GstClMemoryKinds;
 

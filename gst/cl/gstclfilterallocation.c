@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The pools on either side of a filter. */
 #include "gstclbufferpool.h"
+#include "gstclerror-private.h"
 #include "gstclfilter-private.h"
 
 guint
@@ -30,6 +31,14 @@ gst_cl_filter_propose_allocation (
     return gst_pad_peer_query (transform->srcpad, query);
 
   gst_query_parse_allocation (query, &caps, NULL);
+  /* GL elements bring their own pool. */
+  if (GST_CL_HAVE_GL && caps && gst_caps_is_fixed (caps) &&
+      gst_cl_caps_get_memory_kind (caps) == GST_CL_MEMORY_GL) {
+    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+    gst_query_add_allocation_meta (query, gst_cl_gl_sync_meta_api (), NULL);
+    return TRUE;
+  }
+
   const guint min_buffers = gst_cl_filter_get_overlap (self);
   g_autoptr (GstBufferPool) pool = caps && gst_caps_is_fixed (caps)
       ? gst_cl_buffer_pool_new (
@@ -52,6 +61,13 @@ gst_cl_filter_decide_allocation (GstBaseTransform *transform, GstQuery *query)
   GstClFilter *self = GST_CL_FILTER (transform);
   GstClFilterPrivate *priv = gst_cl_filter_private (self);
   g_autoptr (GstBufferPool) proposed = NULL;
+  g_autoptr (GError) error = NULL;
+
+  /* A new peer may have the same caps and another GL context. */
+  if (GST_CL_HAVE_GL && !gst_cl_gl_update_ports (self, &error)) {
+    gst_cl_post_error (self, error);
+    return FALSE;
+  }
 
   if (gst_query_get_n_allocation_pools (query) > 0)
     gst_query_parse_nth_allocation_pool (query, 0, &proposed, NULL, NULL, NULL);

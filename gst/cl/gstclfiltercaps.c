@@ -8,6 +8,9 @@ static const struct {
   const gchar *feature;
 } memory_kinds[] = {
   { GST_CL_MEMORY_OPENCL, GST_CAPS_FEATURE_MEMORY_OPENCL },
+#if GST_CL_HAVE_GL
+  { GST_CL_MEMORY_GL, "memory:GLMemory" },
+#endif
   { GST_CL_MEMORY_SYSTEM, GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY },
 };
 
@@ -35,21 +38,27 @@ gst_cl_caps_without_features (const GstCaps *caps)
 {
   GstCaps *plain = gst_caps_new_empty ();
 
-  for (guint i = 0; i < gst_caps_get_size (caps); i++)
-    plain = gst_caps_merge_structure (
-        plain, gst_structure_copy (gst_caps_get_structure (caps, i)));
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    GstStructure *fields =
+        gst_structure_copy (gst_caps_get_structure (caps, i));
+
+    gst_structure_remove_field (fields, "texture-target");
+    plain = gst_caps_merge_structure (plain, fields);
+  }
   return plain;
 }
 
 static GstCaps *
-caps_in_memory (const GstCaps *plain, GstClMemoryKinds kinds)
+caps_in_memory (GstCaps *plain, GstClMemoryKinds kinds)
 {
   GstCaps *caps = gst_caps_new_empty ();
 
   for (guint k = 0; k < G_N_ELEMENTS (memory_kinds); k++) {
     if (!(kinds & memory_kinds[k].kind))
       continue;
-    GstCaps *part = gst_caps_copy (plain);
+    GstCaps *part = GST_CL_HAVE_GL && memory_kinds[k].kind == GST_CL_MEMORY_GL
+        ? gst_cl_gl_restrict_caps (plain)
+        : gst_caps_copy (plain);
     gst_caps_set_features_simple (
         part, gst_caps_features_new_single (memory_kinds[k].feature));
     gst_caps_append (caps, part);
@@ -90,8 +99,13 @@ choose_kind (GstPad *pad, const GstCaps *candidates)
 {
   g_autoptr (GstCaps) peer_caps = gst_pad_peer_query_caps (pad, NULL);
   const GstClMemoryKinds possible = named_kinds (candidates);
-  const GstClMemoryKinds wanted =
+  GstClMemoryKinds wanted =
       possible & (named_kinds (peer_caps) | GST_CL_MEMORY_SYSTEM);
+
+  /* A peer that merely accepts textures is no reason to start GL. */
+  if (GST_CL_HAVE_GL && wanted == (GST_CL_MEMORY_GL | GST_CL_MEMORY_SYSTEM) &&
+      !gst_cl_gl_is_beyond (pad))
+    wanted = GST_CL_MEMORY_SYSTEM;
 
   for (guint k = 0; k < G_N_ELEMENTS (memory_kinds); k++)
     if (wanted & memory_kinds[k].kind)

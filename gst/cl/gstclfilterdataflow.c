@@ -37,11 +37,30 @@ gst_cl_filter_acquire_output (
     GstClFilter *self, GstClFrame *out, GError **error)
 {
   GstClFilterPrivate *priv = gst_cl_filter_private (self);
+
+  if (GST_CL_HAVE_GL && priv->out.gl_port)
+    return gst_cl_gl_port_acquire (priv->out.gl_port, out, error);
+
   g_autoptr (GstBuffer) buffer =
       gst_cl_buffer_pool_acquire (priv->out.pool, error);
-
   return buffer &&
       gst_cl_frame_init (out, priv->context, buffer, &priv->out.info);
+}
+
+/* Sends a frame on its way to the negotiated memory, and clears it. */
+static GstBuffer *
+deliver (GstClFilter *self, GstClJob *job, GstClFrame *out, GError **error)
+{
+  GstClFilterPrivate *priv = gst_cl_filter_private (self);
+  g_auto (GstClFrame) frame = *out;
+
+  out->buffer = NULL;
+  if (GST_CL_HAVE_GL && priv->out.gl_port)
+    return gst_cl_gl_port_export (priv->out.gl_port, job, &frame, error);
+  if (priv->downstream_is_cpu &&
+      !gst_cl_job_transfer (job, frame.buffer, GST_CL_COMMAND_DOWNLOAD, error))
+    return NULL;
+  return g_steal_pointer (&frame.buffer);
 }
 
 GstBuffer *
@@ -49,10 +68,9 @@ gst_cl_filter_export (GstClFilter *self, GstClJob *job, GstClFrame *out,
     GstBuffer *source, GError **error)
 {
   GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
-  g_autoptr (GstBuffer) buffer = g_steal_pointer (&out->buffer);
+  g_autoptr (GstBuffer) buffer = deliver (self, job, out, error);
 
-  if (gst_cl_filter_private (self)->downstream_is_cpu &&
-      !gst_cl_job_transfer (job, buffer, GST_CL_COMMAND_DOWNLOAD, error))
+  if (!buffer)
     return NULL;
 
   if (source)
@@ -96,9 +114,20 @@ bypass (GstClFilter *self, GstClJob *job, GstBuffer **input, GstClFrame *in,
   if (priv->out.kind == GST_CL_MEMORY_OPENCL &&
       !gst_cl_job_transfer (job, in->buffer, GST_CL_COMMAND_UPLOAD, error))
     return NULL;
-  if (in->buffer == *input)
+  if (in->buffer == *input && !priv->out.gl_port)
     gst_clear_buffer (input);
   return gst_cl_filter_export (self, job, in, *input, error);
+}
+
+/* Textures that the port cannot reach are mapped, like any foreign memory. */
+static gboolean
+import (GstClFilterSide *side, GstClJob *job, GstBuffer *input, GstClFrame *in,
+    GError **error)
+{
+  if (GST_CL_HAVE_GL && side->gl_port &&
+      gst_cl_gl_port_accepts (side->gl_port, input))
+    return gst_cl_gl_port_import (side->gl_port, job, input, in, error);
+  return gst_cl_frame_import (in, side->pool, input, &side->info, error);
 }
 
 static GstFlowReturn
@@ -110,7 +139,7 @@ process (GstClFilter *self, GstClJob *job, GstBuffer **input,
   g_auto (GstClFrame) in = { 0 };
   g_auto (GstClFrame) out = { 0 };
 
-  if (!gst_cl_frame_import (&in, priv->in.pool, *input, &priv->in.info, error))
+  if (!import (&priv->in, job, *input, &in, error))
     return GST_FLOW_ERROR;
 
   if (priv->bypass)
@@ -170,6 +199,9 @@ gst_cl_filter_transform_meta (GstBaseTransform *transform, GstBuffer *output,
   const GstVideoInfo *in = &gst_cl_filter_private (transform)->in.info;
   const GstVideoInfo *out = &gst_cl_filter_private (transform)->out.info;
   const gchar *const *tags = gst_meta_api_type_get_tags (meta->info->api);
+
+  if (GST_CL_HAVE_GL && meta->info->api == gst_cl_gl_sync_meta_api ())
+    return FALSE;
 
   for (; tags && *tags; tags++) {
     gboolean holds = g_str_equal (*tags, GST_META_TAG_VIDEO_STR);

@@ -1,0 +1,29 @@
+if not have_gl
+  subdir_done()
+endif
+
+gl_deps = [gst_gl_dep, gl_prototypes_dep]
+gl_suite = executable('test-gl', 'common.c', 'negotiation.c', 'routes.c',
+  dependencies: [support_dep, gl_deps])
+
+gl_variables = test_variables + {'CK_FORK': 'no'}
+headless = gl_variables + {'GST_GL_PLATFORM': 'egl', 'GST_GL_WINDOW': 'egl-device'}
+foreach name, variables : {
+  'gl': {'GST_GL_API': 'opengl3'},
+  'gl-es': {'GST_GL_API': 'gles2'},
+  'gl-emulated-gpu': {'GST_CL_EMULATE_GPU': '1'},
+}
+  test(name, gl_suite, env: headless + variables, depends: plugins, timeout: 1800,
+    suite: name.endswith('emulated-gpu') ? 'emulated-gpu' : 'gl')
+endforeach
+
+xvfb_run = find_program('xvfb-run', required: false)
+if xvfb_run.found()
+  test('gl-glx', xvfb_run, args: ['--auto-servernum', gl_suite],
+    env: gl_variables + {'GST_GL_PLATFORM': 'glx', 'GST_GL_WINDOW': 'x11'},
+    depends: plugins, timeout: 1800, suite: 'gl')
+endif
+
+benchmarks += {
+  'gl': declare_dependency(sources: files('bench.c'), dependencies: [gl_deps, gst_check_dep]),
+}
