@@ -38,7 +38,7 @@ plugins_install_dir = get_option('libdir') / 'gstreamer-1.0'
 plugins = []
 
 subdir('gst')
-alias_target('plugins', plugins)
+alias_target('plugins', plugins, gstcl_gir)
 
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_requirement,
   required: get_option('tests'))

@@ -27,25 +27,30 @@ gstcl_sources = files(
   'gstcltimingmeta.c',
 )
 
-gstcl_headers = files(
-  'cl-prelude.h',
-  'cl.h',
-  'gstclbatchfilter.h',
+# What applications use, in any language.
+gstcl_application_headers = files(
   'gstclbufferpool.h',
   'gstclcontext.h',
   'gstclcontextlookup.h',
   'gstcldeviceinfo.h',
+  'gstclmemory.h',
+  'gstcltiming.h',
+  'gstcltimingmeta.h',
+)
+
+# The rest is for writing filters, which takes C.
+gstcl_headers = gstcl_application_headers + files(
+  'cl-prelude.h',
+  'cl.h',
+  'gstclbatchfilter.h',
   'gstclfilter.h',
   'gstclformat.h',
   'gstclframe.h',
   'gstcljob.h',
-  'gstclmemory.h',
   'gstclpixelfilter.h',
   'gstclpixelpass.h',
   'gstclprogram.h',
   'gstclsettings.h',
-  'gstcltiming.h',
-  'gstcltimingmeta.h',
 )
 
 gstcl_public_deps = [gst_dep, gst_base_dep, gst_video_dep, opencl_dep]
@@ -66,7 +71,7 @@ gstcl = library('gstcl-' + api_version,
   dependencies: [gstcl_public_deps, gstcl_optional_deps, glib_dep, gio_dep, math_dep],
   include_directories: root_include,
   gnu_symbol_visibility: 'hidden',
-  version: '0.1.0',
+  version: meson.project_version(),
   install: true,
 )
 
@@ -75,3 +80,47 @@ gstcl_dep = declare_dependency(
   include_directories: root_include,
   dependencies: gstcl_public_deps,
 )
+
+gstcl_package = 'gstreamer-cl-' + api_version
+meson.override_dependency(gstcl_package, gstcl_dep)
+
+install_headers(gstcl_headers, subdir: 'gstreamer-1.0' / 'gst' / 'cl')
+
+import('pkgconfig').generate(gstcl,
+  name: gstcl_package,
+  filebase: gstcl_package,
+  description: 'OpenCL contexts, memory and base filters for GStreamer',
+  requires: gstcl_public_deps,
+  subdirs: 'gstreamer-1.0',
+  install_dir: get_option('libdir') / 'pkgconfig',
+  variables: {'pluginsdir': '${libdir}/gstreamer-1.0'},
+  uninstalled_variables: {'pluginsdir': '${prefix}/gst'},
+)
+
+introspection = get_option('introspection').require(
+  not meson.is_cross_build() and get_option('default_library') != 'static',
+  error_message: 'it needs a native build of the shared library')
+gstcl_gir = []
+if (find_program('g-ir-scanner', required: introspection).found() and
+    dependency('gobject-introspection-1.0', required: introspection).found())
+  gstcl_gir = gnome.generate_gir(gstcl,
+    sources: [gstcl_application_headers, gstcl_sources],
+    namespace: 'GstCl',
+    nsversion: api_version,
+    identifier_prefix: 'GstCl',
+    symbol_prefix: ['gst_cl', 'gst'],
+    header: 'gst/cl/cl.h',
+    export_packages: gstcl_package,
+    includes: ['Gst-1.0', 'GstBase-1.0', 'GstVideo-1.0'],
+    dependencies: gstcl_public_deps,
+    include_directories: root_include,
+    extra_args: [
+      '--add-init-section=extern void gst_init (gint *, gchar **); ' +
+        'g_setenv ("GST_REGISTRY_DISABLE", "yes", TRUE); gst_init (NULL, NULL);',
+      # The scanner cannot parse the intrinsics that OpenCL's headers would include.
+      '--cflags-begin', '-U__SSE__', '-U__SSE2__', '-U__MMX__', '--cflags-end',
+    ],
+    fatal_warnings: get_option('werror'),
+    install: true,
+  )
+endif
