@@ -6,6 +6,7 @@ subdir('cl')
 opencl_sources = files('plugin.c')
 subdir('device')
 subdir('video')
+subdir('custom')
 subdir('tomo')
 subdir('tracer')
 

@@ -6,6 +6,7 @@
 /* Each folder registers its own features. */
 gboolean gst_cl_register_device_features (GstPlugin *plugin);
 gboolean gst_cl_register_video_features (GstPlugin *plugin);
+gboolean gst_cl_register_custom_features (GstPlugin *plugin);
 gboolean gst_cl_register_tomo_features (GstPlugin *plugin);
 gboolean gst_cl_register_tracer_features (GstPlugin *plugin);
 

@@ -25,6 +25,9 @@ subdir('tomo')
 subdir('scan')
 subdir('gl')
 subdir('floatio')
+subdir('embedding')
+subdir('reliability')
+subdir('install')
 
 foreach name, parts : device_suites
   suite = executable('test-' + name, dependencies: [support_dep, parts])

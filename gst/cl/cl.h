@@ -5,6 +5,7 @@
 #include <gst/cl/gstclbufferpool.h>
 #include <gst/cl/gstclcontext.h>
 #include <gst/cl/gstclcontextlookup.h>
+#include <gst/cl/gstclinterop.h>
 #include <gst/cl/gstclmemory.h>
 #include <gst/cl/gstclpixelfilter.h>
 #include <gst/cl/gstcltimingmeta.h>

@@ -64,10 +64,18 @@ static void
 paste_source (
     GString *out, const gchar *file, const gchar *text, GHashTable *seen)
 {
+  static const gchar new_file[] = "#line 1 ";
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+  g_autofree gchar *quoted = g_strdup_printf ("\"%s\"", file);
+  const gchar *current_file = quoted;
+  guint first_line = 0;
 
-  g_string_append_printf (out, "#line 1 \"%s\"\n", file);
+  g_string_append_printf (out, "%s%s\n", new_file, current_file);
   for (guint i = 0; lines[i]; i++) {
+    if (g_str_has_prefix (lines[i], new_file)) {
+      current_file = lines[i] + strlen (new_file);
+      first_line = i + 1;
+    }
     g_autofree gchar *name = included_name (lines[i]);
     g_autofree gchar *path =
         name ? g_strconcat (GST_CL_KERNEL_RESOURCES, name, NULL) : NULL;
@@ -80,7 +88,8 @@ paste_source (
     }
     if (g_hash_table_add (seen, g_strdup (name)))
       paste_source (out, name, g_bytes_get_data (resource, NULL), seen);
-    g_string_append_printf (out, "#line %u \"%s\"\n", i + 2, file);
+    g_string_append_printf (
+        out, "#line %u %s\n", i + 2 - first_line, current_file);
   }
 }
 

@@ -24,7 +24,9 @@ gst_cl_storage_new (GstClContext *context, cl_mem device, gsize size)
 void
 gst_cl_storage_free (GstClStorage *storage)
 {
-  /* The driver keeps its own buffers alive, but not the host's bytes. */
+  /* The driver keeps its own buffers alive, but not what they are made of. */
+  if (storage->borrowed && storage->last)
+    gst_cl_command_wait (storage->last, NULL);
   if (storage->last_host_use)
     gst_cl_command_wait (storage->last_host_use, NULL);
   g_clear_pointer (&storage->last, gst_cl_command_unref);

@@ -1,1 +1,6 @@
-opencl_sources += files('device.c', 'gstcldevice.c', 'gstcltransfer.c')
+opencl_sources += files(
+  'device.c',
+  'gstcldevice.c',
+  'gstcldeviceprovider.c',
+  'gstcltransfer.c',
+)

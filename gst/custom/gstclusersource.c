@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Turns what the user gives clkernel into a source and arguments. */
+#include "gstclusersource.h"
+
+#include <string.h>
+
+/* Any distance works, but on a CPU loads within this one are faster. */
+enum {
+  REACH = 8,
+};
+
+#define UTF8_BOM "\xef\xbb\xbf"
+#define REFUSE(error, ...) \
+  g_set_error ( \
+      error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, __VA_ARGS__)
+
+static gchar *
+read_text (const gchar *path, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  g_autofree gchar *bytes = NULL;
+  gsize size;
+
+  if (!g_file_get_contents (path, &bytes, &size, &cause)) {
+    g_set_error_literal (error, GST_RESOURCE_ERROR,
+        GST_RESOURCE_ERROR_OPEN_READ, cause->message);
+    return NULL;
+  }
+  if (strlen (bytes) != size) {
+    g_autofree gchar *name = g_filename_display_name (path);
+    REFUSE (error,
+        "\"%s\" has zero bytes in it, as UTF-16 does. Save it as UTF-8.", name);
+    return NULL;
+  }
+  return g_strdup (
+      bytes + (g_str_has_prefix (bytes, UTF8_BOM) ? strlen (UTF8_BOM) : 0));
+}
+
+static gboolean
+mentions (const gchar *code, const gchar *pattern)
+{
+  return g_regex_match_simple (
+      pattern, code, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+gchar *
+gst_cl_user_source_load (
+    const GstClSettings *settings, guint *reach, GError **error)
+{
+  const gchar *source =
+      g_value_get_string (gst_cl_settings_get (settings, "source"));
+  const gchar *path =
+      g_value_get_string (gst_cl_settings_get (settings, "location"));
+
+  if (!source == !path) {
+    REFUSE (
+        error, "Set either source or location%s.", source ? ", not both" : "");
+    return NULL;
+  }
+
+  g_autofree gchar *code = source ? g_strdup (source) : read_text (path, error);
+  if (!code)
+    return NULL;
+
+  /* The compiler's messages carry this name and the user's line numbers. */
+  g_autofree gchar *name =
+      source ? g_strdup ("source") : g_path_get_basename (path);
+  g_strcanon (name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-. ", '_');
+
+  if (mentions (code, "^#include \"pixel\\.h\"")) {
+    *reach = REACH;
+    return g_strdup_printf ("#line 1 \"%s\"\n%s\n", name, code);
+  }
+  *reach = mentions (code, "\\bat\\b") ? REACH : 0;
+  return g_strdup_printf ("#include \"statements.h\"\nBEGIN_STATEMENTS\n"
+                          "#line 1 \"%s\"\n%s\nEND_STATEMENTS (%s)\n",
+      name, code, mentions (code, "\\ba\\b") ? "0" : "KEEP_ALPHA");
+}
+
+gboolean
+gst_cl_user_params_init (
+    GstClParams *params, const GstStructure *uniforms, GError **error)
+{
+  const gint count = uniforms ? gst_structure_n_fields (uniforms) : 0;
+
+  /* The element adds the time. */
+  if (count >= GST_CL_MAX_PARAMS) {
+    REFUSE (error, "There are %d uniforms, and the limit is %d.", count,
+        GST_CL_MAX_PARAMS - 1);
+    return FALSE;
+  }
+
+  params->count = 0;
+  for (gint i = 0; i < count; i++) {
+    const gchar *name = gst_structure_nth_field_name (uniforms, i);
+    const GValue *value = gst_structure_get_value (uniforms, name);
+
+    if (!g_regex_match_simple (
+            "^(?!(time|width|height|[rgbaxy])$)[A-Za-z][\\w-]*$", name,
+            G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0)) {
+      REFUSE (error,
+          "A uniform cannot be called \"%s\". Use letters, digits and _, and "
+          "none of r, g, b, a, x, y, width, height and time.",
+          name);
+      return FALSE;
+    }
+    if (!gst_cl_params_set_value (params, name, value)) {
+      REFUSE (error,
+          "The uniform \"%s\" is a %s. Give a number, a boolean, or up to "
+          "four numbers as in <1.0,0.5>.",
+          name, G_VALUE_TYPE_NAME (value));
+      return FALSE;
+    }
+  }
+  return TRUE;
+}

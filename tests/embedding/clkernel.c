@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include <glib/gstdio.h>
+
+#include "tests/support/support.h"
+
+static Color
+neighbourhood (gint x, gint y, gconstpointer data)
+{
+  const Picture *in = ((const Reference *) data)->in;
+  Color out = picture_get_rgb (in, x, y);
+
+  out.c[0] = 0.5 * (picture_get_rgb (in, x - 1, y + 1).c[0] + out.c[2]);
+  out.c[1] = 0.25 * picture_get_rgb (in, x + 2, y).c[1] +
+      (gdouble) x / in->info.width / 2;
+  out.c[2] = (gdouble) y / in->info.height;
+  return picture_from_rgb (in, out);
+}
+
+GST_START_TEST (runs_on_every_format)
+{
+  check_against_reference ("clkernel uniforms=\"u,gain=0.25\" source=\""
+                           "r = 0.5 * (at(-1, 1).r + b); g = gain * at(2, 0).g "
+                           "+ x / width / 2; b = y / height;\"",
+      test_format (__i__), "", neighbourhood, NULL, 0.01);
+}
+GST_END_TEST
+
+static Color
+far_and_alpha (gint x, gint y, gconstpointer data)
+{
+  const Picture *in = ((const Reference *) data)->in;
+  const Color left = picture_get (in, x - 40, y - 30),
+              right = picture_get (in, x + 21, y);
+
+  return (Color){ { left.c[0], right.c[1], 0.5 * right.alpha },
+    1 - picture_get (in, x, y).alpha };
+}
+
+GST_START_TEST (reads_at_any_distance_and_writes_alpha)
+{
+  check_against_reference (
+      "clkernel uniforms=\"u,shift=21,v=<0.5,1.0>\" source=\""
+      "r = at(-40, -30).r; g = at(shift, 0).g; b = v.x * at(shift, 0).a; a = "
+      "v.y - a;\"",
+      "BGRA", "", far_and_alpha, NULL, 0.01);
+}
+GST_END_TEST
+
+static gchar *
+temporary_file (const gchar *content, gssize size)
+{
+  gchar *path;
+
+  g_close (g_file_open_tmp ("my \"filter\" XXXXXX.cl", &path, NULL), NULL);
+  fail_unless (g_file_set_contents (path, content, size, NULL));
+  return path;
+}
+
+static gdouble
+next_gray (GstHarness *harness)
+{
+  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 24, "");
+  g_autoptr (Picture) out = harness_filter (harness, in, 0);
+
+  return out->codes[0][0];
+}
+
+static const gchar *const files[] = {
+  "\xef\xbb\xbf// caf\xe9\r\nr = g = b = 0.2f; // no newline",
+  "#include \"pixel.h\"\r\n"
+  "INLINE Pixels gray (Block block, Params params) { return from_gray (0.2f, "
+  "1.0f); }\r\n"
+  "PIXEL_KERNEL (user, gray)\r\n",
+};
+
+GST_START_TEST (reads_files_as_editors_save_them)
+{
+  g_autofree gchar *path = temporary_file (files[__i__], -1);
+  g_autoptr (GstHarness) harness = harness_new ("clkernel");
+
+  g_object_set (harness->element, "location", path, NULL);
+  fail_unless_equals_float (next_gray (harness), 51);
+  g_remove (path);
+}
+GST_END_TEST
+
+GST_START_TEST (a_failed_change_keeps_the_previous_kernel)
+{
+  g_autoptr (GstHarness) harness = harness_new (
+      "clkernel source=\"r = g = b = level;\" uniforms=\"u,level=0.2\"");
+  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 24, "");
+  GObject *element = G_OBJECT (harness->element);
+
+  fail_unless_equals_float (next_gray (harness), 51);
+  g_object_set (element, "source", "r = oops;", NULL);
+  g_autoptr (GstBuffer) out =
+      gst_harness_push_and_pull (harness, picture_to_buffer (in, 0));
+  g_autoptr (GstMessage) warning = gst_bus_pop_filtered (
+      GST_ELEMENT_BUS (element), GST_MESSAGE_WARNING | GST_MESSAGE_ERROR);
+  fail_unless (warning && GST_MESSAGE_TYPE (warning) == GST_MESSAGE_WARNING);
+  fail_unless_equals_int (gst_buffer_memcmp (out, 0, "\x33", 1), 0);
+
+  gst_util_set_object_arg (element, "uniforms", "u,level=0.4");
+  fail_unless_equals_float (next_gray (harness), 102);
+  gst_util_set_object_arg (element, "uniforms", "u,other=0.6");
+  fail_unless_equals_float (next_gray (harness), 102);
+  g_object_set (element, "source", "r = g = b = other;", NULL);
+  fail_unless_equals_float (next_gray (harness), 153);
+}
+GST_END_TEST
+
+static const struct {
+  const gchar *source, *location, *uniforms, *error;
+} mistakes[] = {
+  { "r = 1;\ng = 1;\nb = oops;", NULL, "u",
+      "*did not compile*source:3:*oops*" },
+  { "\n#include \"pixel.h\"\n\noops;", NULL, "u",
+      "*did not compile*source:4:*" },
+  { NULL, NULL, "u", "Set either source or location." },
+  { "r = 1;", "a.cl", "u", "*not both." },
+  { NULL, "/nonexistent/a.cl", "u", "*/nonexistent/a.cl*" },
+  { "r = 1;", NULL, "u,a.b=1", "*cannot be called \"a.b\"*" },
+  { "r = 1;", NULL, "u,time=1", "*cannot be called \"time\"*" },
+  { "r = 1;", NULL, "u,gain=high", "*\"gain\" is a gchararray*" },
+};
+
+GST_START_TEST (names_each_mistake)
+{
+  g_autoptr (GstHarness) harness =
+      harness_new ("clkernel uniforms=\"%s\"", mistakes[__i__].uniforms);
+  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 24, "");
+
+  g_object_set (harness->element, "source", mistakes[__i__].source, "location",
+      mistakes[__i__].location, NULL);
+  gst_harness_set_src_caps (harness, gst_caps_ref (in->caps));
+  fail_unless_equals_int (
+      gst_harness_push (harness, picture_to_buffer (in, 0)), GST_FLOW_ERROR);
+  assert_bus_error (harness->element, mistakes[__i__].error);
+}
+GST_END_TEST
+
+static Suite *
+clkernel_suite (void)
+{
+  Suite *suite = suite_create ("clkernel");
+  TCase *tests = tcase_create ("general");
+
+  suite_add_tcase (suite, tests);
+  tcase_add_loop_test (
+      tests, runs_on_every_format, 0, test_format_count (TRUE));
+  tcase_add_test (tests, reads_at_any_distance_and_writes_alpha);
+  tcase_add_loop_test (
+      tests, reads_files_as_editors_save_them, 0, G_N_ELEMENTS (files));
+  tcase_add_test (tests, a_failed_change_keeps_the_previous_kernel);
+  tcase_add_loop_test (tests, names_each_mistake, 0, G_N_ELEMENTS (mistakes));
+  return suite;
+}
+
+GST_CHECK_MAIN (clkernel)
