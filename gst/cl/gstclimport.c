@@ -97,14 +97,16 @@ copy_in_parallel (GstTaskPool *threads, Band whole)
   gpointer tasks[GST_CL_MAX_COPY_THREADS];
   const gsize most = MIN (g_get_num_processors (), GST_CL_MAX_COPY_THREADS);
 
-  whole.count = CLAMP (whole.info->size / BYTES_PER_COPY_THREAD, 1, most);
-  for (guint i = 1; i < whole.count; i++) {
+  const guint count = CLAMP (whole.info->size / BYTES_PER_COPY_THREAD, 1, most);
+
+  whole.count = count;
+  for (guint i = 1; i < count; i++) {
     bands[i] = whole;
     bands[i].index = i;
     tasks[i] = gst_task_pool_push (threads, copy_band, &bands[i], NULL);
   }
   copy_band (&whole);
-  for (guint i = 1; i < whole.count; i++)
+  for (guint i = 1; i < count; i++)
     gst_task_pool_join (threads, tasks[i]);
 }
 
