@@ -58,10 +58,9 @@ included_name (const gchar *line)
 }
 
 /* Drivers cache a program by its text, so resources are pasted in here rather
- * than passed as headers. Each is pasted once, and keeps its line numbers.
- * NOLINTNEXTLINE(misc-no-recursion) */
+ * than passed as headers. Each is pasted once, and keeps its line numbers. */
 static void
-paste_source (
+paste_source (/* NOLINT(misc-no-recursion) */
     GString *out, const gchar *file, const gchar *text, GHashTable *seen)
 {
   static const gchar new_file[] = "#line 1 ";

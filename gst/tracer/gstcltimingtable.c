@@ -108,9 +108,9 @@ compare_durations (gconstpointer a, gconstpointer b)
 static gdouble
 percentile (const GArray *sorted, guint percent)
 {
-  return g_array_index (
-             sorted, guint64, (sorted->len * percent + 99) / 100 - 1) /
-      1e3;
+  const guint rank = (sorted->len * percent + 99) / 100;
+
+  return g_array_index (sorted, guint64, rank - 1) / 1e3;
 }
 
 gchar *

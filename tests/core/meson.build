@@ -7,3 +7,5 @@ foreach name : ['context', 'errors', 'format', 'tracer']
   test(name, executable('test-' + name, name + '.c', dependencies: support_dep),
     env: test_env, depends: plugins, timeout: 1800)
 endforeach
+
+benchmarks += {'core': declare_dependency(sources: files('bench.c'))}
