@@ -101,13 +101,19 @@ is_inner (Block block, int x, int y)
     visit (block, params); \
   }
 
+/* A kernel's parameter list, and the Block and Params that it amounts to. */
+#define KERNEL_ARGUMENTS \
+  SIDE_ARGUMENTS (const uchar, in), SIDE_ARGUMENTS (uchar, out), \
+      int2 size EACH_PARAM (PARAM_ARGUMENT)
+#define DECLARE_ARGUMENTS(frames, params) \
+  const Block frames = { SIDE_PLANES (in), SIDE_PLANES (out), \
+    SIDE_STRIDES (in), SIDE_STRIDES (out), size.x, size.y }; \
+  const Params params = { 0 EACH_PARAM (PARAM_VALUE) }
+
 #define INSTANTIATE(name) \
-  kernel void name (SIDE_ARGUMENTS (const uchar, in), \
-      SIDE_ARGUMENTS (uchar, out), int2 size EACH_PARAM (PARAM_ARGUMENT)) \
+  kernel void name (KERNEL_ARGUMENTS) \
   { \
-    const Block frames = { SIDE_PLANES (in), SIDE_PLANES (out), \
-      SIDE_STRIDES (in), SIDE_STRIDES (out), size.x, size.y }; \
-    const Params params = { 0 EACH_PARAM (PARAM_VALUE) }; \
+    DECLARE_ARGUMENTS (frames, params); \
     VISIT_BLOCKS (name##_visit, frames, params) \
   }
 
@@ -116,8 +122,9 @@ INLINE uintN
 read_plane (Block block, int plane, int bytes, int word, int dx, int dy)
 {
   const int x_sub = plane ? IN_X_SUB : 0, y_sub = plane ? IN_Y_SUB : 0;
-  const uint y =
-      clamp_index (block.top + (block.row + dy), block.height) >> y_sub;
+  /* Rows that share their chroma get the same index, and so share the load. */
+  const int below_top = (block.row + dy) & ~y_sub;
+  const uint y = clamp_index (block.top + below_top, block.height) >> y_sub;
   global const uchar *row =
       block.in[plane] + (size_t) y * block.in_stride[plane];
 

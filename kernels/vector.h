@@ -115,32 +115,41 @@ biased_byte (uintN words, int byte)
 #endif
 }
 
-/* Good to about 22 bits. It may take a subnormal for 0. */
-INLINE floatN
-fast_sqrt (floatN x)
-{
+/* Defines function @name as one PTX instruction a lane, or else as @portable.
+ * NVIDIA's native_ functions spend three more instructions on subnormals. */
 #if HAS_PTX
-  Lanes lanes = { as_uintN (x) };
-
-  UNROLL
-  for (int i = 0; i < LANES; i++) {
-    float root;
-    asm("sqrt.approx.ftz.f32 %0, %1;"
-        : "=f"(root)
-        : "f"(as_float (lanes.lane[i])));
-    lanes.lane[i] = as_uint (root);
+#define NATIVE_FUNCTION(name, portable, instruction) \
+  INLINE floatN name (floatN x) \
+  { \
+    Lanes lanes = { as_uintN (x) }; \
+    UNROLL \
+    for (int i = 0; i < LANES; i++) { \
+      float result; \
+      asm(instruction " %0, %1;" \
+          : "=f"(result) \
+          : "f"(as_float (lanes.lane[i]))); \
+      lanes.lane[i] = as_uint (result); \
+    } \
+    return as_floatN (lanes.vector); \
   }
-  return as_floatN (lanes.vector);
 #else
-  return native_sqrt (x);
+#define NATIVE_FUNCTION(name, portable, instruction) \
+  INLINE floatN name (floatN x) \
+  { \
+    return portable (x); \
+  }
 #endif
-}
+
+/* Good to about 22 bits. It may take a subnormal for 0. */
+NATIVE_FUNCTION (fast_sqrt, native_sqrt, "sqrt.approx.ftz.f32")
 
 INLINE floatN
 absolute (floatN x)
 {
   return as_floatN (as_uintN (x) & 0x7fffffffu);
 }
+
+#define MAX_COEFFICIENTS 12
 
 /* Horner's rule, from the highest of @count coefficients. @scale multiplies
  * the coefficients, which happens once and not for every pixel. */
@@ -149,9 +158,11 @@ polynomial (floatN x, constant float *coefficients, int count, float scale)
 {
   floatN sum = coefficients[0] * scale;
 
+  /* LLVM leaves a loop to @count rolled up when it unrolls before inlining. */
   UNROLL
-  for (int i = 1; i < count; i++)
-    sum = MAD (sum, x, coefficients[i] * scale);
+  for (int i = 1; i < MAX_COEFFICIENTS; i++)
+    if (i < count)
+      sum = MAD (sum, x, coefficients[i] * scale);
   return sum;
 }
 

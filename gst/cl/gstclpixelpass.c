@@ -17,6 +17,7 @@ enum {
 struct _GstClPixelPass {
   gchar *source;
   guint reach;
+  guint rows; /* or 0 for the usual number */
 
   /* The program of the last run, and what it was made for. */
   GstClProgram *program;
@@ -60,6 +61,21 @@ gst_cl_pixel_pass_free (GstClPixelPass *pass)
   g_free (pass);
 }
 
+/**
+ * gst_cl_pixel_pass_set_rows: (skip)
+ * @pass: a pass
+ * @rows: an even number
+ *
+ * Sets `ROWS`, for kernels that do better with another height of block.
+ */
+void
+gst_cl_pixel_pass_set_rows (GstClPixelPass *pass, guint rows)
+{
+  g_return_if_fail (rows % 2 == 0);
+
+  pass->rows = rows;
+}
+
 static guint
 row_alignment (const GstClFrame *frame)
 {
@@ -88,7 +104,7 @@ describe_side (const GstClFrame *frame, gboolean is_cpu)
 }
 
 static GstClPixelVariant
-choose_variant (const GstClDeviceInfo *device, guint reach,
+choose_variant (const GstClPixelPass *pass, const GstClDeviceInfo *device,
     const GstClFrame *in, const GstClFrame *out)
 {
   const guint pixel_bytes =
@@ -102,10 +118,11 @@ choose_variant (const GstClDeviceInfo *device, guint reach,
     .lanes = device->is_cpu ? 16
         : pixel_bytes > 2   ? 4
                             : 8,
-    .rows = reach                          ? NEIGHBOURHOOD_ROWS
+    .rows = pass->rows                     ? pass->rows
+        : pass->reach                      ? NEIGHBOURHOOD_ROWS
         : has_row_pairs || !device->is_cpu ? 2
                                            : 1,
-    .reach = reach,
+    .reach = pass->reach,
     .has_ptx = device->compute_capability > 0,
   };
 
@@ -177,6 +194,28 @@ choose_range (const GstClPixelVariant *variant, const GstVideoInfo *info)
 }
 
 /**
+ * gst_cl_pixel_pass_count_groups: (skip)
+ * @pass: a pass whose kernel only reads
+ * @context: where it will run
+ * @in: the frame that it will read
+ *
+ * Returns: the work groups of that run, for a kernel with a result for each
+ */
+gsize
+gst_cl_pixel_pass_count_groups (
+    const GstClPixelPass *pass, GstClContext *context, const GstClFrame *in)
+{
+  const GstClPixelVariant variant =
+      choose_variant (pass, gst_cl_context_get_device (context), in, in);
+  const GstClRange range = choose_range (&variant, in->info);
+  gsize count = 1;
+
+  for (guint axis = 0; axis < 2 && range.items[axis]; axis++)
+    count *= (range.items[axis] - 1) / MAX (range.group[axis], 1) + 1;
+  return count;
+}
+
+/**
  * gst_cl_pixel_pass_run: (skip)
  * @pass: a pass
  * @job: where to add the launch
@@ -198,8 +237,8 @@ gst_cl_pixel_pass_run (GstClPixelPass *pass, GstClJob *job, const gchar *kernel,
 {
   GstClContext *context = gst_cl_job_get_context (job);
   const GstClFrame *target = out ? out : in;
-  const GstClPixelVariant variant = choose_variant (
-      gst_cl_context_get_device (context), pass->reach, in, target);
+  const GstClPixelVariant variant =
+      choose_variant (pass, gst_cl_context_get_device (context), in, target);
   const GstClRange range = choose_range (&variant, in->info);
   GstClArg args[FRAME_ARGS + GST_CL_MAX_PARAMS];
 

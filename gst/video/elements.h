@@ -10,6 +10,7 @@ GST_ELEMENT_REGISTER_DECLARE (clmask);
 GST_ELEMENT_REGISTER_DECLARE (clnoise);
 GST_ELEMENT_REGISTER_DECLARE (clsepia);
 GST_ELEMENT_REGISTER_DECLARE (clsobel);
+GST_ELEMENT_REGISTER_DECLARE (cltonemap);
 
 #define GST_CL_EFFECT_CLASSIFICATION "Filter/Effect/Video/Hardware"
 #define GST_CL_CONVERTER_CLASSIFICATION "Filter/Converter/Video/Hardware"
@@ -19,3 +20,6 @@ GST_ELEMENT_REGISTER_DECLARE (clsobel);
 gboolean gst_cl_pixel_run_wants_channels (const GstClPixelRun *run);
 
 void gst_cl_install_color_mode (GstClFilterClass *klass, const gchar *blurb);
+
+/* The items for a kernel that runs as one group: a power of 2, at most 256. */
+gsize gst_cl_lone_group_size (const GstClDeviceInfo *device);

@@ -3,9 +3,7 @@
 
 #include <math.h>
 
-enum {
-  GPU_RANGE_GROUP = 256,
-};
+#include "elements.h"
 
 struct _GstClConverter {
   GstClPixelPass *pass;
@@ -28,11 +26,8 @@ gst_cl_same_encoding (const GstVideoInfo *in, const GstVideoInfo *out)
 static gboolean
 prepare_range (GstClConverter *converter, GstClContext *context, GError **error)
 {
-  const GstClDeviceInfo *device = gst_cl_context_get_device (context);
-
-  converter->range_group = device->is_cpu ? 1 : GPU_RANGE_GROUP;
-  while (converter->range_group > device->max_group_size)
-    converter->range_group /= 2;
+  converter->range_group =
+      gst_cl_lone_group_size (gst_cl_context_get_device (context));
 
   g_autofree gchar *options =
       g_strdup_printf ("-DGROUP=%" G_GSIZE_FORMAT, converter->range_group);

@@ -111,63 +111,65 @@ choose_colorimetry (const GstVideoInfo *ideal, const GstVideoInfo *usual)
   return color;
 }
 
-/* Takes @value, which may be NULL. */
-static void
-prefer (GstStructure *fields, const gchar *name, gchar *value)
+void
+gst_cl_caps_prefer (GstCaps *caps, const gchar *field, const gchar *value)
 {
-  if (value && gst_structure_has_field (fields, name))
-    gst_structure_fixate_field_string (fields, name, value);
+  GstStructure *fields = gst_caps_get_structure (caps, 0);
+
+  if (value && gst_structure_has_field (fields, field))
+    gst_structure_fixate_field_string (fields, field, value);
   else if (value)
-    gst_structure_set (fields, name, G_TYPE_STRING, value, NULL);
-  g_free (value);
+    gst_structure_set (fields, field, G_TYPE_STRING, value, NULL);
 }
 
 GstCaps *
-gst_cl_choose_format (GstCaps *candidates, const GstVideoInfo *ideal)
+gst_cl_choose_format (
+    GstCaps *candidates, const GstVideoInfo *ideal, GstVideoInfo *usual)
 {
   g_autoptr (GstCaps) all = candidates;
   g_auto (GStrv) formats = g_strsplit (GST_CL_FORMATS_ALL, ", ", -1);
-  GstCaps *best = NULL;
-  GstVideoInfo usual = *ideal, info;
+  GstCaps *best = gst_caps_copy (all);
   gint lowest_cost = G_MAXINT;
 
+  *usual = *ideal;
   for (gchar **format = formats; *format; format++) {
     g_autoptr (GstCaps) only = gst_caps_new_simple (
         "video/x-raw", "format", G_TYPE_STRING, *format, NULL);
     g_autoptr (GstCaps) possible =
         gst_caps_intersect_full (all, only, GST_CAPS_INTERSECT_FIRST);
+    GstVideoInfo info;
 
     if (gst_caps_is_empty (possible) ||
         !default_info (&info, *format, ideal->height) ||
         cost_of_change (ideal->finfo, info.finfo) >= lowest_cost)
       continue;
     lowest_cost = cost_of_change (ideal->finfo, info.finfo);
-    usual = info;
+    *usual = info;
     gst_caps_take (&best, gst_caps_copy_nth (possible, 0));
   }
-  if (!best)
-    return g_steal_pointer (&all);
 
-  GstStructure *fields = gst_caps_get_structure (best, 0);
-  const GstVideoColorimetry color = choose_colorimetry (ideal, &usual);
-  prefer (fields, "colorimetry", gst_video_colorimetry_to_string (&color));
-  if (usual.finfo->w_sub[1] && ideal->finfo->w_sub[1])
-    prefer (fields, "chroma-site",
-        gst_video_chroma_site_to_string (ideal->chroma_site));
+  g_autofree gchar *site = gst_video_chroma_site_to_string (ideal->chroma_site);
+  if (usual->finfo->w_sub[1] && ideal->finfo->w_sub[1])
+    gst_cl_caps_prefer (best, "chroma-site", site);
   return best;
 }
 
 GstCaps *
 gst_cl_choose_nearest_format (GstCaps *candidates, GstCaps *caps)
 {
-  GstVideoInfo info;
+  GstVideoInfo info, usual;
 
   if (gst_caps_is_subset (caps, candidates)) {
     gst_caps_unref (candidates);
     return gst_caps_copy (caps);
   }
   /* Caps that do not parse get their error when they are set. */
-  return gst_cl_video_info_from_caps (&info, caps, NULL)
-      ? gst_cl_choose_format (candidates, &info)
-      : candidates;
+  if (!gst_cl_video_info_from_caps (&info, caps, NULL))
+    return candidates;
+
+  GstCaps *chosen = gst_cl_choose_format (candidates, &info, &usual);
+  const GstVideoColorimetry color = choose_colorimetry (&info, &usual);
+  g_autofree gchar *name = gst_video_colorimetry_to_string (&color);
+  gst_cl_caps_prefer (chosen, "colorimetry", name);
+  return chosen;
 }

@@ -7,11 +7,17 @@
 /* @caps in any format, colorimetry and chroma siting. */
 GstCaps *gst_cl_caps_in_any_format (const GstCaps *caps);
 
-/* Takes @candidates, and returns the one that loses least of a frame like
- * @ideal, with its format, colorimetry and chroma siting fixed. */
-GstCaps *gst_cl_choose_format (GstCaps *candidates, const GstVideoInfo *ideal);
+/* Fixes a string of the first structure to @value, if that is given and
+ * allowed. */
+void gst_cl_caps_prefer (GstCaps *caps, const gchar *field, const gchar *value);
 
-/* The same for frames of @caps, which stay as they are if they can. */
+/* Takes @candidates, and returns the format among them that loses least of a
+ * frame like @ideal. @usual gets that format with its default colorimetry. */
+GstCaps *gst_cl_choose_format (
+    GstCaps *candidates, const GstVideoInfo *ideal, GstVideoInfo *usual);
+
+/* The same for frames of @caps, with a colorimetry that keeps their colours.
+ * They stay as they are if they can. */
 GstCaps *gst_cl_choose_nearest_format (GstCaps *candidates, GstCaps *caps);
 
 /* Whether the transfer function is PQ or HLG. */

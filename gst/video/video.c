@@ -30,6 +30,16 @@ gst_cl_pixel_run_wants_channels (const GstClPixelRun *run)
       gst_cl_settings_get_number (run->settings, "mode") == COLOR_MODE_CHANNELS;
 }
 
+gsize
+gst_cl_lone_group_size (const GstClDeviceInfo *device)
+{
+  gsize size = device->is_cpu ? 1 : 256;
+
+  while (size > device->max_group_size)
+    size /= 2;
+  return size;
+}
+
 gboolean
 gst_cl_register_video_features (GstPlugin *plugin)
 {
@@ -37,5 +47,6 @@ gst_cl_register_video_features (GstPlugin *plugin)
       GST_ELEMENT_REGISTER (clmask, plugin) &&
       GST_ELEMENT_REGISTER (clnoise, plugin) &&
       GST_ELEMENT_REGISTER (clsepia, plugin) &&
-      GST_ELEMENT_REGISTER (clsobel, plugin);
+      GST_ELEMENT_REGISTER (clsobel, plugin) &&
+      GST_ELEMENT_REGISTER (cltonemap, plugin);
 }

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Turns settings and a frame's measurements into its Curve. */
+#include "tonecurve.h"
+
+/* A change this large in the mean PQ code, about a stop, is a scene cut. */
+#define SCENE_CUT 0.07f
+#define MOBIUS_KNEE 0.3f
+
+#define PQ_M1 (2610.0f / 16384.0f)
+#define PQ_M2 (2523.0f / 32.0f)
+#define PQ_C1 (3424.0f / 4096.0f)
+#define PQ_C3 (2392.0f / 128.0f)
+
+/* Both keep the distance of the base from 1, whose rounding the large exponent
+ * would magnify. */
+static float
+nit_to_pq (float nit)
+{
+  const float y = pow (nit / PQ_NIT, PQ_M1);
+
+  return exp (PQ_M2 * log1p ((1.0f - PQ_C1) * (y - 1.0f) / (1.0f + PQ_C3 * y)));
+}
+
+static float
+pq_to_nit (float code)
+{
+  const float gap = -expm1 (log (code) / PQ_M2), span = 1.0f - PQ_C1;
+
+  return PQ_NIT *
+      pow (fmax (span - gap, 0.0f) / (span + PQ_C3 * gap), 1.0f / PQ_M1);
+}
+
+/* With the knee at 2 M - 1 the spline's cubic term vanishes. */
+static void
+set_bt2390 (global Curve *curve, float peak, float white)
+{
+  curve->top = nit_to_pq (peak);
+  curve->knee = 2.0f * nit_to_pq (white) - curve->top;
+  curve->bend = 0.5f / fmax (curve->top - curve->knee, 1e-6f);
+}
+
+static void
+set_rational (
+    global Curve *curve, float knee, float top, float3 above, float3 below)
+{
+  curve->knee = knee;
+  curve->top = top;
+  vstore3 (above, 0, curve->numerator);
+  vstore3 (below, 0, curve->denominator);
+}
+
+static void
+set_hable (global Curve *curve, float w)
+{
+  const float3 above = (float3) (0.14f, 1.0f / 60.0f, 0.0f);
+  const float3 below = (float3) (0.15f, 0.5f, 0.06f);
+  const float3 powers = (float3) (w * w, w, 1.0f);
+
+  set_rational (
+      curve, 0.0f, w, above * dot (below, powers) / dot (above, powers), below);
+}
+
+/* Multiplied through by w - 1, so that it holds for a peak at white too. */
+static void
+set_mobius (global Curve *curve, float w)
+{
+  const float j = MOBIUS_KNEE, bend = w - 1.0f;
+
+  set_rational (curve, j, w,
+      (float3) (0.0f, j * j - 2.0f * j + w, -j * j * bend),
+      (float3) (0.0f, bend, j * j - 2.0f * j * w + w));
+}
+
+static void
+set_shape (global Curve *curve, int method, float peak, float white)
+{
+  const float w = peak / white;
+
+  if (method == BT2390)
+    set_bt2390 (curve, peak, white);
+  else if (method == HABLE)
+    set_hable (curve, w);
+  else if (method == REINHARD)
+    set_rational (curve, 0.0f, w, (float3) (0.0f, (w + 1.0f) / w, 0.0f),
+        (float3) (0.0f, 1.0f, 1.0f));
+  else if (method == MOBIUS)
+    set_mobius (curve, w);
+  else
+    set_rational (curve, 1.0f, 1.0f, 1.0f, 1.0f);
+
+  curve->gamma_gain = pow (curve->to_pq * PQ_NIT / peak, 1.0f / 2.4f);
+  curve->rho = 1.0f + 32.0f * pow (peak / PQ_NIT, 1.0f / 2.4f);
+  curve->per_log_rho = 1.0f / log2 (curve->rho);
+}
+
+/* Moves @rate of the way to this frame's peak. A rate of 1 forgets the past. */
+static float
+follow_peak (global Curve *curve, float peak, float mean, float rate)
+{
+  if (rate < 1.0f && fabs (mean - curve->last_mean) < SCENE_CUT)
+    peak = mix (curve->smoothed_peak, peak, rate);
+  curve->smoothed_peak = peak;
+  curve->last_mean = mean;
+  return pq_to_nit (peak);
+}
+
+/* Launched as one group. With a @count of @measurements, they give the
+ * peak, or an @average that is not positive. @unit is in nit. */
+kernel void
+tone_curve (global Curve *curve, global const float2 *measurements, int count,
+    float pixels, float rate, int method, float unit, float peak, float white,
+    float gain, float average, float adaptation)
+{
+  local float2 all[MAX_GROUP];
+  float2 frame = 0.0f;
+
+  for (int i = get_local_id (0); i < count; i += get_local_size (0))
+    frame = combine (frame, measurements[i]);
+  frame = combine_group (frame, all);
+
+  if (get_local_id (0) == 0) {
+    const float mean = frame.y / pixels;
+
+    curve->to_white = unit * gain / white;
+    curve->to_pq = unit * gain / PQ_NIT;
+    curve->pq_to_white = PQ_NIT / white;
+    if (method == PATTANAIK) {
+      curve->adaptation = adaptation *
+          (average > 0.0f ? average / curve->to_white : mean / gain);
+    } else {
+      if (count > 0)
+        peak = follow_peak (curve, frame.x, mean, rate);
+      set_shape (curve, method, fmax (peak, white), white);
+    }
+  }
+}

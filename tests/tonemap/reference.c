@@ -1,0 +1,325 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "reference.h"
+
+#include <math.h>
+
+#define M1 (2610.0 / 16384)
+#define M2 (2523.0 / 32)
+#define C1 (3424.0 / 4096)
+#define C2 (2413.0 / 128)
+#define C3 (2392.0 / 128)
+
+#define FOR_COLORS(c) for (guint c = 0; c < 3; c++)
+
+Tone
+default_tone (const gchar *method, gdouble peak)
+{
+  return (Tone){ method, peak, 203, 0, 0, 0.4, 0.25, 2e-6 };
+}
+
+gdouble
+pq_from_nit (gdouble nit)
+{
+  const gdouble y = pow (nit / 10000, M1);
+
+  return pow ((C1 + C2 * y) / (1 + C3 * y), M2);
+}
+
+static gdouble
+pq_to_nit (gdouble code)
+{
+  const gdouble p = pow (MAX (code, 0), 1 / M2);
+
+  return 10000 * pow (MAX (p - C1, 0) / (C2 - C3 * p), 1 / M1);
+}
+
+static gdouble
+hlg_to_scene (gdouble code)
+{
+  return code <= 0.5
+      ? code * code / 3
+      : (exp ((code - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+}
+
+void
+set_pq_pixel (Picture *picture, gint x, gint y, Color nit)
+{
+  const gdouble step = 1 << (picture->info.finfo->depth[0] - 8);
+
+  FOR_COLORS (c)
+    nit.c[c] = pq_from_nit (nit.c[c]);
+  const Color yuv = picture_from_rgb (picture, nit);
+  FOR_COLORS (c)
+    *picture_code (picture, c, x, y) =
+        round (step * (c ? 128 + 224 * yuv.c[c] : 16 + 219 * yuv.c[c]));
+}
+
+Picture *
+pq_gray (gdouble nit, const gchar *fields)
+{
+  g_autofree gchar *all = g_strconcat (PQ, *fields ? "," : "", fields, NULL);
+  Picture *picture = picture_new ("P010_10LE", 96, 24, all);
+
+  for (gint i = 0; i < 96 * 24; i++)
+    set_pq_pixel (picture, i % 96, i / 96, (Color){ { nit, nit, nit } });
+  return picture;
+}
+
+static gdouble
+dot (Color rgb, const gdouble weights[3])
+{
+  return rgb.c[0] * weights[0] + rgb.c[1] * weights[1] + rgb.c[2] * weights[2];
+}
+
+static const gdouble bt709_weights[] = { 0.2126, 0.7152, 0.0722 };
+static const gdouble bt2020_weights[] = { 0.2627, 0.6780, 0.0593 };
+
+/* ITU-R BT.2407 and BT.2087, to more digits. */
+static const gdouble narrowing[3][3] = {
+  { 1.6604910021, -0.5876411388, -0.0728498633 },
+  { -0.1245504745, 1.1328998971, -0.0083494226 },
+  { -0.0181507634, -0.1005788980, 1.1187296614 },
+};
+static const gdouble widening[3][3] = {
+  { 0.6274038959, 0.3292830384, 0.0433130657 },
+  { 0.0690972894, 0.9195403951, 0.0113623156 },
+  { 0.0163914389, 0.0880133079, 0.8955952532 },
+};
+
+static Color
+apply (const gdouble matrix[3][3], Color rgb)
+{
+  return (Color){ { dot (rgb, matrix[0]), dot (rgb, matrix[1]),
+                      dot (rgb, matrix[2]) },
+    rgb.alpha };
+}
+
+typedef struct {
+  const Picture *in, *out;
+  Tone tone;
+} Mapping;
+
+static gboolean
+is_wide (const Mapping *mapping)
+{
+  return mapping->in->info.colorimetry.primaries ==
+      GST_VIDEO_COLOR_PRIMARIES_BT2020;
+}
+
+static Color
+in_bt709 (const Mapping *mapping, Color rgb)
+{
+  return is_wide (mapping) ? apply (narrowing, rgb) : rgb;
+}
+
+/* In nit, with exposure. */
+static Color
+display_light (const Mapping *mapping, gint x, gint y)
+{
+  const GstVideoInfo *info = &mapping->in->info;
+  const GstVideoTransferFunction transfer = info->colorimetry.transfer;
+  Color rgb = picture_get_rgb (mapping->in, CLAMP (x, 0, info->width - 1),
+      CLAMP (y, 0, info->height - 1));
+  gdouble gain = mapping->tone.white;
+
+  if (transfer == GST_VIDEO_TRANSFER_SMPTE2084) {
+    FOR_COLORS (c)
+      rgb.c[c] = pq_to_nit (CLAMP (rgb.c[c], 0, 1));
+    gain = 1;
+  } else if (transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67) {
+    FOR_COLORS (c)
+      rgb.c[c] = hlg_to_scene (CLAMP (rgb.c[c], 0, 1));
+    gain = 1000 * pow (dot (rgb, bt2020_weights), 0.2);
+  }
+  FOR_COLORS (c)
+    rgb.c[c] *= gain * exp2 (mapping->tone.exposure);
+  return rgb;
+}
+
+static gdouble
+bt2390 (gdouble nit, const Tone *tone)
+{
+  const gdouble top = pq_from_nit (tone->peak);
+  const gdouble m = pq_from_nit (tone->white) / top, k = 2 * m - 1;
+  gdouble e = MIN (pq_from_nit (nit) / top, 1);
+
+  if (k < 1 && e > k) {
+    const gdouble t = (e - k) / (1 - k), t2 = t * t, t3 = t2 * t;
+    e = (2 * t3 - 3 * t2 + 1) * k + (t3 - 2 * t2 + t) * (1 - k) +
+        (3 * t2 - 2 * t3) * m;
+  }
+  return pq_to_nit (e * top) / tone->white;
+}
+
+static gdouble
+hable (gdouble x)
+{
+  return (x * (0.15 * x + 0.05) + 0.004) / (x * (0.15 * x + 0.5) + 0.06) -
+      1.0 / 15;
+}
+
+static gdouble
+curve (gdouble nit, const Tone *tone)
+{
+  const gdouble w = tone->peak / tone->white, j = 0.3;
+  const gdouble x = MIN (nit / tone->white, w);
+
+  if (g_str_equal (tone->method, "bt2390"))
+    return bt2390 (nit, tone);
+  if (g_str_equal (tone->method, "hable"))
+    return hable (x) / hable (w);
+  if (g_str_equal (tone->method, "reinhard"))
+    return x / (x + 1) * (w + 1) / w;
+  if (g_str_equal (tone->method, "clip") || x <= j || w == 1)
+    return MIN (x, 1);
+
+  const gdouble a = -j * j * (w - 1) / (j * j - 2 * j + w);
+  const gdouble b = (j * j - 2 * j * w + w) / (w - 1);
+  return (b + j) * (b + j) / (b - a) * (x + a) / (x + b);
+}
+
+/* BT.2020 light in nit, to light from 0 to 1. */
+static Color
+bt2446a (Color rgb, gdouble peak)
+{
+  const gdouble rho_hdr = 1 + 32 * pow (peak / 10000, 1 / 2.4);
+  const gdouble rho_sdr = 1 + 32 * pow (0.01, 1 / 2.4);
+
+  FOR_COLORS (c)
+    rgb.c[c] = pow (MAX (rgb.c[c], 0) / peak, 1 / 2.4);
+  const gdouble y = dot (rgb, bt2020_weights);
+  if (y == 0)
+    return rgb;
+
+  const gdouble p = log (1 + (rho_hdr - 1) * MIN (y, 1)) / log (rho_hdr);
+  const gdouble bent = p <= 0.7399 ? 1.0770 * p
+      : p < 0.9909                 ? -1.1510 * p * p + 2.7811 * p - 0.6302
+                                   : 0.5 * p + 0.5;
+  const gdouble y_sdr = (pow (rho_sdr, bent) - 1) / (rho_sdr - 1);
+  const gdouble cb = y_sdr / (1.1 * y) * (rgb.c[2] - y) / 1.8814;
+  const gdouble cr = y_sdr / (1.1 * y) * (rgb.c[0] - y) / 1.4746;
+  const gdouble luma = y_sdr - MAX (0.1 * cr, 0);
+
+  rgb.c[0] = luma + 1.4746 * cr;
+  rgb.c[2] = luma + 1.8814 * cb;
+  rgb.c[1] = (luma - 0.2627 * rgb.c[0] - 0.0593 * rgb.c[2]) / 0.6780;
+  FOR_COLORS (c)
+    rgb.c[c] = pow (CLAMP (rgb.c[c], 0, 1), 2.4);
+  return rgb;
+}
+
+static gdouble
+highest (Color rgb)
+{
+  return MAX (MAX (rgb.c[0], rgb.c[1]), rgb.c[2]);
+}
+
+/* Toward its luminance, keeping at most @kept of the difference, and so little
+ * that no channel is negative. */
+static Color
+desaturate (Color rgb, gdouble kept)
+{
+  const gdouble y = MAX (dot (rgb, bt709_weights), 0);
+
+  FOR_COLORS (c)
+    if (rgb.c[c] < 0)
+      kept = MIN (kept, y / (y - rgb.c[c]));
+  FOR_COLORS (c)
+    rgb.c[c] = MAX (y + kept * (rgb.c[c] - y), 0);
+  return rgb;
+}
+
+static gdouble
+luminance (const Mapping *mapping, gint x, gint y)
+{
+  return MAX (
+      dot (in_bt709 (mapping, display_light (mapping, x, y)), bt709_weights),
+      0);
+}
+
+static Color
+pattanaik (const Mapping *mapping, gint x, gint y)
+{
+  const Tone *tone = &mapping->tone;
+  const gdouble own = luminance (mapping, x, y);
+  Color rgb = desaturate (in_bt709 (mapping, display_light (mapping, x, y)), 1);
+  gdouble around = 0;
+
+  if (own == 0)
+    return (Color){ { 0, 0, 0 }, rgb.alpha };
+  for (gint i = 0; i < 9; i++)
+    around +=
+        i == 4 ? 0 : luminance (mapping, x + i % 3 - 1, y + i / 3 - 1) / 8;
+
+  const gdouble shown = own /
+      (own + around * log (tone->delta + around / own) +
+          tone->c * tone->average * tone->white);
+  FOR_COLORS (c)
+    rgb.c[c] = MIN (pow (rgb.c[c] / own, tone->gamma) * shown, 1);
+  return rgb;
+}
+
+static Color
+global_operator (const Mapping *mapping, gint x, gint y)
+{
+  Color rgb = display_light (mapping, x, y);
+  const gdouble brightest = highest (rgb);
+
+  if (g_str_equal (mapping->tone.method, "bt2446a")) {
+    rgb = is_wide (mapping) ? rgb : apply (widening, rgb);
+    rgb = apply (narrowing, bt2446a (rgb, mapping->tone.peak));
+  } else {
+    FOR_COLORS (c)
+      rgb.c[c] *=
+          brightest > 0 ? curve (brightest, &mapping->tone) / brightest : 0;
+    rgb = in_bt709 (mapping, rgb);
+  }
+
+  rgb = desaturate (rgb, 2 / (1 + MAX (highest (rgb), 1)));
+  const gdouble excess = MAX (highest (rgb), 1);
+  FOR_COLORS (c) {
+    const gdouble light = rgb.c[c] / excess, coded = pow (light, 1 / 2.4);
+
+    if (mapping->out->info.colorimetry.transfer != GST_VIDEO_TRANSFER_SRGB)
+      rgb.c[c] = coded;
+    else
+      rgb.c[c] = light <= 0.0031308 ? 12.92 * light : 1.055 * coded - 0.055;
+  }
+  return rgb;
+}
+
+static Color
+map_pixel (gint x, gint y, gconstpointer data)
+{
+  const Mapping *mapping = data;
+
+  return picture_from_rgb (mapping->out,
+      g_str_equal (mapping->tone.method, "pattanaik")
+          ? pattanaik (mapping, x, y)
+          : global_operator (mapping, x, y));
+}
+
+Picture *
+tone_map (const Picture *in, GstCaps *caps, const Tone *tone)
+{
+  Picture *out = picture_new_from_caps (caps);
+  Mapping mapping = { in, out, *tone };
+  const gint width = in->info.width, pixels = width * in->info.height;
+
+  if (tone->average == 0 && g_str_equal (tone->method, "pattanaik"))
+    for (gint i = 0; i < pixels; i++)
+      mapping.tone.average += luminance (&mapping, i % width, i / width) /
+          (pixels * tone->white * exp2 (tone->exposure));
+  picture_fill (out, map_pixel, &mapping);
+  return out;
+}
+
+void
+assert_tone_mapped (
+    const Picture *out, const Picture *in, const Tone *tone, gdouble codes)
+{
+  g_autoptr (Picture) expected = tone_map (in, out->caps, tone);
+
+  assert_picture_near (
+      out, expected, codes * picture_codes_per_8_bit_code (out));
+}

@@ -1,0 +1,306 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* cltonemap's caps, metadata and behaviour over time. */
+#include <math.h>
+
+#include "reference.h"
+
+#define MASTERING(units) \
+  "mastering-display-info=(string)" \
+  "35400:14600:8500:39850:6550:2300:15635:16450:" #units ":50"
+#define MAX_CLL(nit) "content-light-level=(string)" #nit ":200"
+
+/* A grey scene of @nit, with a lamp of @lamp_nit in its last corner. */
+static Picture *
+scene (gdouble nit, gdouble lamp_nit, const gchar *fields)
+{
+  Picture *picture = pq_gray (nit, fields);
+
+  for (gint i = 0; i < 4; i++)
+    set_pq_pixel (picture, 94 + i % 2, 22 + i / 2,
+        (Color){ { lamp_nit, lamp_nit, lamp_nit } });
+  return picture;
+}
+
+static void
+assert_peak (GstHarness *harness, const Picture *in, gdouble peak)
+{
+  const Tone tone = default_tone ("bt2390", peak);
+  g_autoptr (Picture) out = harness_filter (harness, in, 0);
+
+  assert_tone_mapped (out, in, &tone, 0.9);
+}
+
+static const struct {
+  const gchar *properties, *fields;
+  gdouble lamp, peak;
+} peaks[] = {
+  { "", MAX_CLL (600) "," MASTERING (40000000), 2000, 600 },
+  { "", MAX_CLL (1000) "," MASTERING (1000), 2000, 1000 },
+  { "", MAX_CLL (0) "," MASTERING (40000000), 2000, 4000 },
+  { "", MAX_CLL (65535) "," MASTERING (1000), 2000, 2000 },
+  { "", "", 500, 500 },
+  { "", "", 160, 203 },
+  { "peak=300", MAX_CLL (1000), 2000, 300 },
+};
+
+GST_START_TEST (finds_the_peak)
+{
+  g_autoptr (GstHarness) harness =
+      harness_new ("cltonemap dither=false %s", peaks[__i__].properties);
+  g_autoptr (Picture) in = scene (150, peaks[__i__].lamp, peaks[__i__].fields);
+
+  /* The first frame is like those after it. */
+  for (guint i = 0; i < 3; i++)
+    assert_peak (harness, in, peaks[__i__].peak);
+}
+GST_END_TEST
+
+GST_START_TEST (takes_1000_nit_for_hlg)
+{
+  g_autoptr (GstHarness) harness = harness_new ("cltonemap dither=false");
+  g_autoptr (Picture) in = picture_new ("I420_10LE", 96, 24, HLG);
+
+  for (gint i = 0; i < 96 * 24 * 3; i++)
+    *picture_code (in, i % 3, i / 3 % 96, i / 3 / 96) = i % 3 ? 512 : 700;
+  assert_peak (harness, in, 1000);
+}
+GST_END_TEST
+
+GST_START_TEST (measures_linear_light_without_a_hot_pixel)
+{
+  g_autoptr (GstHarness) harness = harness_new ("cltonemap dither=false");
+  g_autoptr (Picture) in = picture_new ("RGBA_F32LE", 67, 35, "");
+
+  picture_randomize (in, 1);
+  *picture_code (in, 1, 66, 34) = 8;
+  *picture_code (in, 0, 20, 20) = 40;
+  assert_peak (harness, in, 8 * 203);
+}
+GST_END_TEST
+
+static gdouble
+background (GstHarness *harness, const Picture *in)
+{
+  g_autoptr (Picture) out = harness_filter (harness, in, 0);
+
+  return out->codes[0][0];
+}
+
+/* Unsmoothed, the background would jump by 30 codes. */
+GST_START_TEST (does_not_pump_under_a_blinking_lamp)
+{
+  g_autoptr (GstHarness) harness = harness_new ("cltonemap dither=false");
+  g_autoptr (Picture) dim = scene (150, 300, "");
+  g_autoptr (Picture) bright = scene (150, 4000, "");
+  gdouble last = background (harness, dim);
+
+  for (guint i = 0; i < 300; i++) {
+    const gdouble now = background (harness, i < 60 && i % 2 ? dim : bright);
+
+    fail_unless (fabs (now - last) <= 2, "from %g to %g", last, now);
+    last = now;
+  }
+  assert_peak (harness, bright, 4000);
+}
+GST_END_TEST
+
+GST_START_TEST (starts_afresh_at_a_cut_or_seek)
+{
+  g_autoptr (GstHarness) harness = harness_new ("cltonemap dither=false");
+  g_autoptr (Picture) night = scene (5, 4000, "");
+  g_autoptr (Picture) day = scene (150, 400, "");
+  g_autoptr (Picture) later = scene (150, 4000, "");
+  GstSegment segment;
+
+  assert_peak (harness, night, 4000);
+  assert_peak (harness, day, 400);
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_harness_push_event (harness, gst_event_new_segment (&segment));
+  assert_peak (harness, later, 4000);
+}
+GST_END_TEST
+
+GST_START_TEST (follows_properties_while_playing)
+{
+  g_autoptr (GstHarness) harness = harness_new ("cltonemap dither=false");
+  g_autoptr (Picture) in = scene (150, 2000, "");
+  const Tone hable = default_tone ("hable", 2000);
+
+  assert_peak (harness, in, 2000);
+  g_object_set (harness->element, "peak", 400.0, NULL);
+  assert_peak (harness, in, 400);
+  g_object_set (harness->element, "peak", -1.0, NULL);
+  gst_util_set_object_arg (G_OBJECT (harness->element), "method", "hable");
+  g_autoptr (Picture) out = harness_filter (harness, in, 0);
+  assert_tone_mapped (out, in, &hable, 1);
+}
+GST_END_TEST
+
+static void
+assert_sdr_caps (GstCaps *caps, const gchar *format, const gchar *colorimetry)
+{
+  const GstStructure *fields = gst_caps_get_structure (caps, 0);
+
+  fail_unless_equals_string (
+      gst_structure_get_string (fields, "format"), format);
+  fail_unless_equals_string (
+      gst_structure_get_string (fields, "colorimetry"), colorimetry);
+  fail_if (gst_structure_has_field (fields, "mastering-display-info"));
+  fail_if (gst_structure_has_field (fields, "content-light-level"));
+}
+
+#define HDR10 PQ "," MAX_CLL (1000) "," MASTERING (10000000)
+
+static const struct {
+  const gchar *from, *fields, *offered, *format, *colorimetry;
+} outputs[] = {
+  { "P010_10LE", HDR10, "", "NV12", "bt709" },
+  { "I420_10LE", HDR10, ",format={I420_10LE,Y444,NV12,I420}", "I420", "bt709" },
+  { "I422_10LE", HLG, "", "Y42B", "bt709" },
+  { "I420_10LE", HLG, ",format=BGRx", "BGRx", "sRGB" },
+  { "RGBA_F32LE", "", "", "RGBA", "sRGB" },
+  { "RGBA_F32LE", "colorimetry=1:1:1:7", ",format=I420", "I420", "bt709" },
+};
+
+GST_START_TEST (gives_sdr_caps)
+{
+  g_autoptr (GstHarness) harness = harness_new ("cltonemap");
+  g_autoptr (Picture) in =
+      picture_new (outputs[__i__].from, 8, 8, outputs[__i__].fields);
+  g_autofree gchar *offered =
+      g_strconcat ("video/x-raw", outputs[__i__].offered, NULL);
+
+  gst_harness_set_sink_caps_str (harness, offered);
+  gst_harness_set_src_caps (harness, gst_caps_ref (in->caps));
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (harness->sinkpad);
+  assert_sdr_caps (caps, outputs[__i__].format, outputs[__i__].colorimetry);
+}
+GST_END_TEST
+
+GST_START_TEST (drops_only_hdr_metas)
+{
+  static const gchar *none[] = { NULL };
+  static const gchar *color[] = { GST_META_TAG_VIDEO_COLORSPACE_STR, NULL };
+  static const gchar *const names[] = { "TestNote", "TestHdr10Plus",
+    "TestGrade" };
+  g_autoptr (GstHarness) harness = harness_new ("cltonemap");
+  g_autoptr (Picture) in = pq_gray (100, MAX_CLL (1000));
+  GstBuffer *buffer = picture_to_buffer (in, 0);
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++) {
+    gst_meta_register_custom (
+        names[i], i == 2 ? color : none, NULL, NULL, NULL);
+    gst_buffer_add_custom_meta (buffer, names[i]);
+  }
+  gst_harness_set_src_caps (harness, gst_caps_ref (in->caps));
+  g_autoptr (GstBuffer) out = gst_harness_push_and_pull (harness, buffer);
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    fail_unless_equals_int (
+        gst_buffer_get_custom_meta (out, names[i]) != NULL, i == 0);
+}
+GST_END_TEST
+
+GST_START_TEST (switches_between_sdr_and_hdr)
+{
+  g_autoptr (GstHarness) harness = harness_new ("cltonemap dither=false");
+  g_autoptr (Picture) hdr = scene (150, 2000, "");
+  g_autoptr (Picture) sdr =
+      picture_new ("I420_10LE", 96, 24, "colorimetry=bt601");
+
+  picture_randomize (sdr, 1);
+  for (guint i = 0; i < 2; i++) {
+    g_autoptr (GstBuffer) sent = picture_to_buffer (sdr, 0);
+
+    gst_harness_set_src_caps (harness, gst_caps_ref (sdr->caps));
+    g_autoptr (GstBuffer) got =
+        gst_harness_push_and_pull (harness, gst_buffer_ref (sent));
+    g_autoptr (GstCaps) caps = gst_pad_get_current_caps (harness->sinkpad);
+    fail_unless (got == sent);
+    fail_unless (gst_caps_is_equal (caps, sdr->caps));
+    assert_peak (harness, hdr, 2000);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (repacks_sdr_for_a_fixed_output)
+{
+  g_autoptr (Picture) in = picture_new ("I420", 96, 24, "");
+
+  picture_randomize (in, 1);
+  g_autoptr (Picture) out =
+      filter_picture ("cltonemap ! video/x-raw,format=NV12 ! clconvert ! "
+                      "capsfilter caps=video/x-raw,format=I420",
+          in, 0);
+  assert_picture_near (out, in, 0);
+}
+GST_END_TEST
+
+GST_START_TEST (refuses_to_give_hdr)
+{
+  g_autoptr (GstElement) pipeline = pipeline_new (
+      "videotestsrc ! video/x-raw,format=P010_10LE,colorimetry=bt2100-pq ! "
+      "cltonemap ! video/x-raw,colorimetry=bt2100-hlg ! fakesink");
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  assert_bus_error (pipeline, "cltonemap gives SDR*Ask for bt709 or sRGB*");
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+}
+GST_END_TEST
+
+static void
+check_encoder_caps (GstPad *pad, GParamSpec *spec, gpointer count)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+
+  if (caps) {
+    assert_sdr_caps (caps, "I420", "bt709");
+    ++*(guint *) count;
+  }
+}
+
+GST_START_TEST (feeds_an_encoder_from_a_decoder)
+{
+  g_autofree gchar *path = sample_path (__i__ ? "hlg.mp4" : "hdr10.mp4");
+  g_autoptr (GstElementFactory) x264 = gst_element_factory_find ("x264enc");
+  guint checked = 0;
+
+  if (!path || !x264)
+    return;
+
+  g_autoptr (GstElement) pipeline =
+      pipeline_new ("filesrc location=\"%s\" ! decodebin ! cltonemap ! "
+                    "x264enc name=encoder speed-preset=ultrafast ! fakesink",
+          path);
+  g_autoptr (GstElement) encoder =
+      gst_bin_get_by_name (GST_BIN (pipeline), "encoder");
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (encoder, "sink");
+  g_signal_connect (
+      pad, "notify::caps", G_CALLBACK (check_encoder_caps), &checked);
+  pipeline_run (pipeline);
+  fail_unless (checked > 0);
+}
+GST_END_TEST
+
+static Suite *
+cltonemap_stream_suite (void)
+{
+  Suite *suite = suite_create ("cltonemap-stream");
+  TCase *tests = tcase_create ("general");
+
+  suite_add_tcase (suite, tests);
+  tcase_add_loop_test (tests, finds_the_peak, 0, G_N_ELEMENTS (peaks));
+  tcase_add_test (tests, takes_1000_nit_for_hlg);
+  tcase_add_test (tests, measures_linear_light_without_a_hot_pixel);
+  tcase_add_test (tests, does_not_pump_under_a_blinking_lamp);
+  tcase_add_test (tests, starts_afresh_at_a_cut_or_seek);
+  tcase_add_test (tests, follows_properties_while_playing);
+  tcase_add_loop_test (tests, gives_sdr_caps, 0, G_N_ELEMENTS (outputs));
+  tcase_add_test (tests, drops_only_hdr_metas);
+  tcase_add_test (tests, switches_between_sdr_and_hdr);
+  tcase_add_test (tests, repacks_sdr_for_a_fixed_output);
+  tcase_add_test (tests, refuses_to_give_hdr);
+  tcase_add_loop_test (tests, feeds_an_encoder_from_a_decoder, 0, 2);
+  return suite;
+}
+
+GST_CHECK_MAIN (cltonemap_stream)
