@@ -251,9 +251,24 @@ convert_frames (GstBaseSrc *base, GstQuery *query)
   return TRUE;
 }
 
+/* So that an element downstream can name the file in its errors. */
+static gboolean
+answer_uri (GstBaseSrc *base, GstQuery *query)
+{
+  g_autofree gchar *location = gst_floatio_get_location (base, NULL);
+  g_autofree gchar *path =
+      location ? g_canonicalize_filename (location, NULL) : NULL;
+  g_autofree gchar *uri = path ? g_filename_to_uri (path, NULL, NULL) : NULL;
+
+  gst_query_set_uri (query, uri);
+  return uri != NULL;
+}
+
 static gboolean
 gst_frame_src_query (GstBaseSrc *base, GstQuery *query)
 {
+  if (GST_QUERY_TYPE (query) == GST_QUERY_URI)
+    return answer_uri (base, query);
   if (GST_QUERY_TYPE (query) == GST_QUERY_CONVERT &&
       convert_frames (base, query))
     return TRUE;

@@ -15,6 +15,7 @@
 #include "gstfilelist.h"
 #include "gstfloatioutil.h"
 #include "gsttiffwriter.h"
+#include "gstupstreamwatch.h"
 
 #define UNFINISHED_SUFFIX ".partial"
 
@@ -32,6 +33,7 @@ struct _GstTiffSink {
 
   GstTiffWriter *stack; /* the multi-page file, once it has a page */
   gboolean failed;
+  GstUpstreamWatch *upstream;
 };
 
 G_DEFINE_FINAL_TYPE (GstTiffSink, gst_tiff_sink, GST_TYPE_BASE_SINK)
@@ -82,6 +84,7 @@ gst_tiff_sink_stop (GstBaseSink *sink)
         (NULL));
   g_clear_pointer (&self->pattern, gst_file_pattern_free);
   g_clear_pointer (&self->used_numbers, g_hash_table_unref);
+  g_clear_pointer (&self->upstream, gst_upstream_watch_free);
   return TRUE;
 }
 
@@ -95,6 +98,7 @@ gst_tiff_sink_start (GstBaseSink *sink)
   self->used_numbers = g_hash_table_new (NULL, NULL);
   self->next_number = 0;
   self->failed = FALSE;
+  self->upstream = gst_upstream_watch_new (GST_BASE_SINK_PAD (sink));
   if (prepare_location (self, &error))
     return TRUE;
   gst_floatio_post_error (self, error);
@@ -155,6 +159,9 @@ gst_tiff_sink_render (GstBaseSink *sink, GstBuffer *buffer)
 
   if (self->shape.width == 0)
     return GST_FLOW_NOT_NEGOTIATED;
+  /* What comes after an error may be made from a part of the scan. */
+  if (gst_upstream_watch_saw_error (self->upstream))
+    return GST_FLOW_ERROR;
   if (!self->failed &&
       gst_frame_map (&frame, &self->shape, buffer, GST_MAP_READ, &error)) {
     write_frame (self, &frame, &error);
@@ -172,7 +179,8 @@ gst_tiff_sink_event (GstBaseSink *sink, GstEvent *event)
 {
   GstTiffSink *self = GST_TIFF_SINK (sink);
 
-  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS && self->stack && !self->failed) {
+  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS && self->stack && !self->failed &&
+      !gst_upstream_watch_saw_error (self->upstream)) {
     g_autoptr (GstTiffWriter) stack = g_steal_pointer (&self->stack);
     g_autoptr (GError) error = NULL;
 

@@ -10,7 +10,7 @@ hdf5_dep = dependency('hdf5', version: '>= 1.10.5', method: 'pkg-config',
 floatio_formats = {
   'openexr': [openexr_dep, files('gstexrfile.c', 'gstexrsrc.c', 'gstprimaries.c')],
   'tiff': [tiff_dep, files('gsttifffile.c', 'gsttifflist.c', 'gsttiffread.c',
-    'gsttiffsink.c', 'gsttiffsrc.c', 'gsttiffwriter.c')],
+    'gsttiffsink.c', 'gsttiffsrc.c', 'gsttiffwriter.c', 'gstupstreamwatch.c')],
   'hdf5': [hdf5_dep, files('gsthdf5chunks.c', 'gsthdf5layout.c', 'gsthdf5src.c',
     'gsthdf5stack.c', 'gsthdf5util.c')],
 }

@@ -143,6 +143,51 @@ GST_START_TEST (damaged_input_leaves_no_final_file)
 }
 GST_END_TEST
 
+/* The source answers each of these errors with an EOS. */
+GST_START_TEST (error_on_the_way_leaves_no_final_file)
+{
+  static const gchar *const lines[] = {
+    "tiffsrc location=in.tif ! identity error-after=3 ! tiffsink "
+    "location=out/a.tif",
+    "videotestsrc ! video/x-raw,format=GRAY8 ! identity error-after=3 ! ( "
+    "identity ! tiffsink location=out/a.tif )",
+    "tiffsrc location=in.tif ! tee name=t ! tiffsink async=false "
+    "location=out/a.tif t. ! identity error-after=3 ! fakesink async=false",
+  };
+
+  write_tiff ("in.tif", 0, 9, (TiffStyle){ 0 });
+  g_autoptr (GstElement) pipeline = gst_parse_launch (lines[__i__], NULL);
+  g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  gst_message_unref (
+      gst_bus_timed_pop_filtered (bus, GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS));
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  assert_folder_holds ("out", "a.tif.partial");
+}
+GST_END_TEST
+
+GST_START_TEST (error_elsewhere_does_no_harm)
+{
+  write_tiff ("in.tif", 0, 9, (TiffStyle){ 0 });
+  g_autoptr (GstElement) pipeline =
+      gst_parse_launch ("tiffsrc location=in.tif ! tiffsink location=out/a.tif "
+                        "fakesrc name=other num-buffers=1 ! fakesink",
+          NULL);
+  g_autoptr (GstElement) other =
+      gst_bin_get_by_name (GST_BIN (pipeline), "other");
+  g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
+
+  gst_element_set_state (pipeline, GST_STATE_PAUSED);
+  GST_ELEMENT_ERROR (other, STREAM, FAILED, (NULL), (NULL));
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  gst_message_unref (
+      gst_bus_timed_pop_filtered (bus, GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS));
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  assert_folder_holds ("out", "a.tif");
+}
+GST_END_TEST
+
 GST_START_TEST (failed_write_keeps_the_old_file)
 {
   struct rlimit usual, small;
@@ -194,6 +239,8 @@ tiffsink_suite (void)
   tcase_add_loop_test (tests, float_is_written_bit_for_bit, 0, 2);
   tcase_add_test (tests, rows_number_the_files_and_none_is_replaced);
   tcase_add_test (tests, damaged_input_leaves_no_final_file);
+  tcase_add_loop_test (tests, error_on_the_way_leaves_no_final_file, 0, 3);
+  tcase_add_test (tests, error_elsewhere_does_no_harm);
   tcase_add_loop_test (tests, failed_write_keeps_the_old_file, 0, 2);
   tcase_add_test (tests, bad_location_is_refused_at_once);
   return suite;
