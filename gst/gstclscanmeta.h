@@ -18,6 +18,8 @@ G_BEGIN_DECLS
 /* uint: the detector row of a sinogram or slice, or of a projection's first
  * line */
 #define GST_CL_SCAN_META_ROW "row"
+/* uint: how many sinograms or slices the scan gives */
+#define GST_CL_SCAN_META_ROWS "rows"
 /* uint: how many projections the scan has */
 #define GST_CL_SCAN_META_PROJECTIONS "projections"
 

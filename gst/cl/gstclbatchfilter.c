@@ -6,7 +6,11 @@
 #include "gstclframe-private.h"
 #include "gstclmemory-private.h"
 
-G_DEFINE_ABSTRACT_TYPE (
+typedef struct {
+  GstClockTime latency; /* guarded by the object lock */
+} GstClBatchFilterPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (
     GstClBatchFilter, gst_cl_batch_filter, GST_TYPE_CL_FILTER)
 
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_cl_batch_filter_parent_class)
@@ -122,6 +126,47 @@ gst_cl_batch_filter_push (GstClBatchFilter *self, GstClFrame *out,
                 : GST_FLOW_ERROR;
 }
 
+/**
+ * gst_cl_batch_filter_set_latency:
+ * @self: a batch filter, on its streaming thread
+ * @frames: for how many input frames it can hold one back
+ */
+void
+gst_cl_batch_filter_set_latency (GstClBatchFilter *self, guint frames)
+{
+  GstClBatchFilterPrivate *priv =
+      gst_cl_batch_filter_get_instance_private (self);
+  const GstVideoInfo *in = &gst_cl_filter_private (self)->in.info;
+  const GstClockTime latency = in->fps_n > 0
+      ? gst_util_uint64_scale_int_ceil (
+            frames * GST_SECOND, in->fps_d, in->fps_n)
+      : 0;
+
+  GST_OBJECT_LOCK (self);
+  const gboolean changed = priv->latency != latency;
+  priv->latency = latency;
+  GST_OBJECT_UNLOCK (self);
+  if (changed)
+    gst_element_post_message (
+        GST_ELEMENT (self), gst_message_new_latency (GST_OBJECT (self)));
+}
+
+static void
+add_latency (GstClBatchFilter *self, GstQuery *query)
+{
+  GstClBatchFilterPrivate *priv =
+      gst_cl_batch_filter_get_instance_private (self);
+  GstClockTime min, max;
+  gboolean live;
+
+  GST_OBJECT_LOCK (self);
+  const GstClockTime latency = priv->latency;
+  GST_OBJECT_UNLOCK (self);
+  gst_query_parse_latency (query, &live, &min, &max);
+  gst_query_set_latency (query, live, min + latency,
+      GST_CLOCK_TIME_IS_VALID (max) ? max + latency : max);
+}
+
 static gboolean
 ends_batch (GstBaseTransform *transform, GstEvent *event)
 {
@@ -164,7 +209,8 @@ drain (GstClBatchFilter *self)
 static gboolean
 gst_cl_batch_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
 {
-  if (gst_cl_filter_private (transform)->in.frames &&
+  if (GST_CL_BATCH_FILTER_GET_CLASS (transform)->drain &&
+      gst_cl_filter_private (transform)->in.frames &&
       ends_batch (transform, event))
     drain (GST_CL_BATCH_FILTER (transform));
 
@@ -196,7 +242,11 @@ gst_cl_batch_filter_query (
 {
   if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
     drain_at_gap (transform);
-  return PARENT_CLASS->query (transform, direction, query);
+  if (!PARENT_CLASS->query (transform, direction, query))
+    return FALSE;
+  if (GST_QUERY_TYPE (query) == GST_QUERY_LATENCY)
+    add_latency (GST_CL_BATCH_FILTER (transform), query);
+  return TRUE;
 }
 
 static void

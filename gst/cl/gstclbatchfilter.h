@@ -19,8 +19,9 @@ G_DECLARE_DERIVABLE_TYPE (
 
 /**
  * GstClBatchFilterClass:
- * @drain: Pushes all that is due for the frames collected so far. It runs
- *   before the end of the stream, a new stream or segment, and different caps.
+ * @drain: Optional. Pushes all that is due for the frames collected so far. It
+ * runs before the end of the stream, a new stream or segment, and different
+ * caps.
  * @drains_at_gaps: Whether @drain also runs before a gap, which would otherwise
  *   overtake the collected frames, and for a drain query.
  */
@@ -47,5 +48,8 @@ GST_CL_API GstBuffer *gst_cl_batch_filter_finish (GstClBatchFilter *self,
 
 GST_CL_API GstFlowReturn gst_cl_batch_filter_push (GstClBatchFilter *self,
     GstClFrame *out, GstBuffer *metadata, GError **error);
+
+GST_CL_API void gst_cl_batch_filter_set_latency (
+    GstClBatchFilter *self, guint frames);
 
 G_END_DECLS

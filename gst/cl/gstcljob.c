@@ -231,6 +231,20 @@ gst_cl_job_add_timings (GstClJob *job, GstBuffer *buffer)
     gst_cl_buffer_add_command (buffer, job->commands->pdata[i]);
 }
 
+/**
+ * gst_cl_job_add_new_timings: (skip)
+ * @job: a job that makes one frame after another
+ * @buffer: the latest of them, writable
+ *
+ * Adds the job's commands since the last call to the buffer's timing meta.
+ */
+void
+gst_cl_job_add_new_timings (GstClJob *job, GstBuffer *buffer)
+{
+  while (job->n_timed < job->commands->len)
+    gst_cl_buffer_add_command (buffer, job->commands->pdata[job->n_timed++]);
+}
+
 gboolean
 gst_cl_job_wait (GstClJob *job, GError **error)
 {

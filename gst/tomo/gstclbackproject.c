@@ -14,6 +14,7 @@
 #include "gstclbackproject.h"
 
 #include "gst/plugin.h"
+#include "gstclaxisfinder.h"
 #include "gstclbackprojector.h"
 #include "gstclbackprojectsettings.h"
 #include "gstclscanmeta.h"
@@ -23,6 +24,8 @@ GST_DEBUG_CATEGORY_STATIC (gst_cl_backproject_debug);
 
 enum {
   MAX_BATCH = GST_CL_BACKPROJECTOR_MAX_BATCH,
+  MIN_BATCH = 8,
+  ROWS_A_BATCH_SLOT = 16,
 };
 
 struct _GstClBackproject {
@@ -34,6 +37,7 @@ struct _GstClBackproject {
   gboolean automatic; /* the user left the batch to us */
   gboolean prerolled;
   GstClGeometry geometry; /* of the batch being collected */
+  GstClAxisFinder finder;
 
   GstClFrame sinograms[MAX_BATCH];
   GstBuffer *metadata[MAX_BATCH];
@@ -43,8 +47,6 @@ struct _GstClBackproject {
    * device busy with them while earlier ones leave and sinograms arrive. */
   GQueue launched;
   guint lag;
-
-  GstClockTime latency; /* guarded by the object lock */
 };
 
 G_DEFINE_FINAL_TYPE (
@@ -122,8 +124,8 @@ push_launched (GstClBackproject *self, guint keep)
 
 /* A batch has one geometry, so a sinogram with another starts the next. */
 static gboolean
-follow_geometry (
-    GstClBackproject *self, GstClJob *job, GstBuffer *input, GError **error)
+follow_geometry (GstClBackproject *self, GstClJob *job, GstBuffer *input,
+    const GstClFrame *in, GError **error)
 {
   GstClFilter *filter = GST_CL_FILTER (self);
   g_autoptr (GstClSettings) settings = gst_cl_filter_get_settings (filter);
@@ -132,6 +134,11 @@ follow_geometry (
   if (!gst_cl_backproject_read_geometry (settings,
           gst_cl_filter_get_info (filter, GST_PAD_SINK), input, &geometry,
           error))
+    return FALSE;
+  if (!gst_cl_settings_get_number (settings, "find-axis"))
+    self->finder = (GstClAxisFinder){ 0 };
+  else if (!gst_cl_axis_finder_update (
+               &self->finder, GST_ELEMENT (self), in, &geometry, error))
     return FALSE;
   if (gst_cl_geometry_equal (&geometry, &self->geometry))
     return TRUE;
@@ -165,13 +172,28 @@ collect (GstClBackproject *self, GstBuffer *input, const GstClFrame *in,
   return TRUE;
 }
 
+/* Where the device's memory is the host's, a batch's sinograms, stack and
+ * slices stay small beside the scan that clsinogram holds. */
+static guint
+batch_for (GstClBackproject *self, GstBuffer *input)
+{
+  GstClContext *context = gst_cl_filter_get_context (GST_CL_FILTER (self));
+  const guint rows = gst_cl_scan_meta_get_count (input, GST_CL_SCAN_META_ROWS);
+
+  if (!self->automatic || rows == 0 ||
+      !gst_cl_context_get_device (context)->shares_host_memory)
+    return self->batch;
+  return MIN (self->batch,
+      MAX (1U << g_bit_storage (rows / ROWS_A_BATCH_SLOT) >> 1, MIN_BATCH));
+}
+
 static GstFlowReturn
 gst_cl_backproject_process (GstClFilter *filter, GstClJob *job,
     GstBuffer *input, const GstClFrame *in, GstBuffer **output, GError **error)
 {
   GstClBackproject *self = GST_CL_BACKPROJECT (filter);
 
-  if (!follow_geometry (self, job, input, error) ||
+  if (!follow_geometry (self, job, input, in, error) ||
       !collect (self, input, in, error))
     return GST_FLOW_ERROR;
 
@@ -180,7 +202,7 @@ gst_cl_backproject_process (GstClFilter *filter, GstClJob *job,
   const gboolean preroll = self->automatic && !self->prerolled;
 
   self->prerolled = TRUE;
-  if ((preroll || self->collected >= self->batch) &&
+  if ((preroll || self->collected >= batch_for (self, input)) &&
       !launch_collected (self, job, error))
     return GST_FLOW_ERROR;
   return push_launched (
@@ -214,6 +236,7 @@ gst_cl_backproject_release (GstClFilter *filter)
 
   g_clear_pointer (&self->backprojector, gst_cl_backprojector_free);
   gst_cl_geometry_clear (&self->geometry);
+  self->finder = (GstClAxisFinder){ 0 };
 }
 
 static gboolean
@@ -225,23 +248,6 @@ upstream_is_live (GstClBackproject *self)
   if (gst_pad_peer_query (GST_BASE_TRANSFORM_SINK_PAD (self), query))
     gst_query_parse_latency (query, &live, NULL, NULL);
   return live;
-}
-
-static void
-announce_latency (GstClBackproject *self, const GstVideoInfo *in, guint frames)
-{
-  const GstClockTime latency = in->fps_n > 0
-      ? gst_util_uint64_scale_int_ceil (
-            frames * GST_SECOND, in->fps_d, in->fps_n)
-      : 0;
-
-  GST_OBJECT_LOCK (self);
-  const gboolean changed = self->latency != latency;
-  self->latency = latency;
-  GST_OBJECT_UNLOCK (self);
-  if (changed)
-    gst_element_post_message (
-        GST_ELEMENT (self), gst_message_new_latency (GST_OBJECT (self)));
 }
 
 static gboolean
@@ -306,8 +312,8 @@ gst_cl_backproject_set_caps (
 
   self->lag = downloads && !self->live && self->batch > 1 ? 2 * self->batch : 0;
   gst_cl_filter_set_max_in_flight (filter, 2 * jobs_per_batch);
-  announce_latency (self, gst_cl_filter_get_info (filter, GST_PAD_SINK),
-      MAX (self->lag, self->batch - 1));
+  gst_cl_batch_filter_set_latency (
+      GST_CL_BATCH_FILTER (self), MAX (self->lag, self->batch - 1));
   GST_INFO_OBJECT (self, "batches of %u, lag of %u", self->batch, self->lag);
   return TRUE;
 }
@@ -351,26 +357,15 @@ gst_cl_backproject_transform_caps (
   return result;
 }
 
+/* The next scan may stand elsewhere. */
 static gboolean
-gst_cl_backproject_query (
-    GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
+gst_cl_backproject_sink_event (GstBaseTransform *transform, GstEvent *event)
 {
-  GstClBackproject *self = GST_CL_BACKPROJECT (transform);
-  GstClockTime min, max;
-  gboolean live;
-
-  if (!PARENT_CLASS->query (transform, direction, query))
-    return FALSE;
-  if (GST_QUERY_TYPE (query) != GST_QUERY_LATENCY)
-    return TRUE;
-
-  GST_OBJECT_LOCK (self);
-  const GstClockTime latency = self->latency;
-  GST_OBJECT_UNLOCK (self);
-  gst_query_parse_latency (query, &live, &min, &max);
-  gst_query_set_latency (query, live, min + latency,
-      GST_CLOCK_TIME_IS_VALID (max) ? max + latency : max);
-  return TRUE;
+  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS ||
+      GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START)
+    gst_cl_axis_finder_finish (
+        &GST_CL_BACKPROJECT (transform)->finder, GST_ELEMENT (transform));
+  return PARENT_CLASS->sink_event (transform, event);
 }
 
 static void
@@ -387,7 +382,7 @@ gst_cl_backproject_class_init (GstClBackprojectClass *klass)
   GstClFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->notify = gst_cl_backproject_notify;
-  GST_BASE_TRANSFORM_CLASS (klass)->query = gst_cl_backproject_query;
+  GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cl_backproject_sink_event;
   GST_BASE_TRANSFORM_CLASS (klass)->set_caps = gst_cl_backproject_set_caps;
   filter_class->transform_caps = gst_cl_backproject_transform_caps;
   filter_class->configure = gst_cl_backproject_configure;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclbackprojector.h"
 
+#include "gstclsample.h"
+
 enum {
   PAD = 48,        /* zero bins at each end of a stacked row */
   PACK_DEPTH = 16, /* sinograms that a launch packs */
@@ -204,14 +206,6 @@ count_lanes (const GstClBackprojector *self, const Variant *variant)
   return MIN (variant->depth, variant->kernel == &window ? 4 : 16);
 }
 
-static const gchar *
-sample_type (const GstVideoInfo *info)
-{
-  if (gst_cl_video_info_is_float (info))
-    return "float";
-  return GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8 ? "ushort" : "uchar";
-}
-
 static GstClProgram *
 get_program (const GstClBackprojector *self, const Variant *variant,
     const gchar *source, guint depth, GError **error)
@@ -219,7 +213,7 @@ get_program (const GstClBackprojector *self, const Variant *variant,
   g_autofree gchar *options = g_strdup_printf (
       "-cl-mad-enable -DSAMPLE=%s -DSTORAGE=STORAGE_%s -DLANES=%u -DDEPTH=%u "
       "-DPAD=%d -DFRACTION_BITS=%d -DTILE_X=%u -DTILE_Y=%u -DITEMS=%u",
-      sample_type (&self->sinogram), storage_name (self, variant),
+      gst_cl_sample_type (&self->sinogram), storage_name (self, variant),
       count_lanes (self, variant), depth, PAD, GST_CL_GEOMETRY_FRACTION_BITS,
       variant->kernel->tile_x, variant->kernel->tile_y, variant->kernel->items);
 

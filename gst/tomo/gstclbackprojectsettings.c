@@ -33,6 +33,9 @@ gst_cl_backproject_install_settings (GstClFilterClass *klass)
     g_param_spec_double ("axis-pos", "Axis position",
         "Column index of the rotation axis plus 0.5 (negative: the middle)", -1,
         MAX_POSITION, -1, GST_CL_PARAM_LIVE),
+    g_param_spec_boolean ("find-axis", "Find the axis",
+        "Measure the axis position, use it and post it on the bus", FALSE,
+        not_animated),
     g_param_spec_double ("angle-start", "First angle",
         "Angle of the first row in degrees; if set, overrides the scan's "
         "angles",

@@ -46,13 +46,34 @@ gst_cl_angles_from_value (
   return g_steal_pointer (&angles);
 }
 
+static const GValue *
+get_field (GstBuffer *frame, const gchar *field)
+{
+  const GstStructure *fields = gst_cl_scan_meta_get (frame);
+
+  return fields ? gst_structure_get_value (fields, field) : NULL;
+}
+
+gdouble
+gst_cl_scan_meta_get_number (GstBuffer *frame, const gchar *field)
+{
+  const GValue *value = get_field (frame, field);
+
+  return value ? value_to_number (value) : NAN;
+}
+
+guint
+gst_cl_scan_meta_get_count (GstBuffer *frame, const gchar *field)
+{
+  const gdouble count = gst_cl_scan_meta_get_number (frame, field);
+
+  return count > 0 ? MIN (count, G_MAXINT) : 0;
+}
+
 const GValue *
 gst_cl_scan_meta_get_angles (GstBuffer *sinogram)
 {
-  const GstStructure *fields = gst_cl_scan_meta_get (sinogram);
-
-  return fields ? gst_structure_get_value (fields, GST_CL_SCAN_META_ANGLES)
-                : NULL;
+  return get_field (sinogram, GST_CL_SCAN_META_ANGLES);
 }
 
 void

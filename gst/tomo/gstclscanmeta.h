@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The angle list of a sinogram's scan meta, as plain numbers. */
+/* The fields of a frame's scan meta, as plain numbers. */
 #pragma once
 
 #include <gst/gstclscanmeta.h>
@@ -10,6 +10,12 @@ G_BEGIN_DECLS
  * names it in the error. Returns NULL unless every entry is a finite number. */
 GArray *gst_cl_angles_from_value (
     const GValue *list, const gchar *source, GError **error);
+
+/* A numeric field of any type, or NAN if the frame has none. */
+gdouble gst_cl_scan_meta_get_number (GstBuffer *frame, const gchar *field);
+
+/* The same for a count or a row, or 0. */
+guint gst_cl_scan_meta_get_count (GstBuffer *frame, const gchar *field);
 
 /* Returns the angle list that a sinogram carries, or NULL. */
 const GValue *gst_cl_scan_meta_get_angles (GstBuffer *sinogram);

@@ -1,0 +1,238 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/**
+ * SECTION:element-clrampfilter
+ *
+ * Filters each row of a sinogram, so that clbackproject gives attenuation per
+ * pixel.
+ *
+ * |[
+ * gst-launch-1.0 tiffsrc location=sinograms ! clrampfilter window=hann ! \
+ *     clbackproject ! tiffsink location=slice-%04d.tif
+ * ]|
+ */
+#include <gst/cl/fft/gstclfft.h>
+#include <gst/fft/gstfftf64.h>
+#include <math.h>
+
+#include "elements.h"
+#include "gstclscanutil.h"
+
+enum {
+  MIN_LENGTH = 64,
+  /* A larger sinogram is filtered in several passes. */
+  MAX_PASS_BYTES = 64 << 20,
+};
+
+typedef enum {
+  WINDOW_RAMP,
+  WINDOW_SHEPP_LOGAN,
+  WINDOW_COSINE,
+  WINDOW_HAMMING,
+  WINDOW_HANN,
+} Window;
+
+G_DECLARE_FINAL_TYPE (
+    GstClRampfilter, gst_cl_rampfilter, GST, CL_RAMPFILTER, GstClFilter)
+
+struct _GstClRampfilter {
+  GstClFilter parent;
+
+  GstClProgram *program;
+  guint length; /* of a padded row */
+  guint pairs;  /* of rows, in a pass */
+  GstMemory *padded;
+  GstClFft *fft;
+  GstMemory *response;
+  Window window; /* of the response */
+};
+
+G_DEFINE_FINAL_TYPE (GstClRampfilter, gst_cl_rampfilter, GST_TYPE_CL_FILTER)
+GST_ELEMENT_REGISTER_DEFINE (
+    clrampfilter, "clrampfilter", GST_RANK_NONE, gst_cl_rampfilter_get_type ())
+
+static GType
+register_window_type (void)
+{
+  static const GEnumValue values[] = {
+    { WINDOW_RAMP, "No window: the sharpest, and the noisiest", "ramp" },
+    { WINDOW_SHEPP_LOGAN, "Shepp-Logan", "shepp-logan" },
+    { WINDOW_COSINE, "Cosine", "cosine" },
+    { WINDOW_HAMMING, "Hamming", "hamming" },
+    { WINDOW_HANN, "Hann: the smoothest", "hann" },
+    { 0, NULL, NULL },
+  };
+  const GType type = g_enum_register_static ("GstClRampWindow", values);
+
+  gst_type_mark_as_plugin_api (type, 0);
+  return type;
+}
+
+/* @frequency is in cycles a pixel, from 0 to 0.5. */
+static gdouble
+window_gain (Window window, gdouble frequency)
+{
+  const gdouble angle = G_PI * frequency;
+
+  switch (window) {
+    case WINDOW_SHEPP_LOGAN:
+      return angle > 0 ? sin (angle) / angle : 1;
+    case WINDOW_COSINE:
+      return cos (angle);
+    case WINDOW_HAMMING:
+      return 0.54 + 0.46 * cos (2 * angle);
+    case WINDOW_HANN:
+      return 0.5 + 0.5 * cos (2 * angle);
+    default:
+      return 1;
+  }
+}
+
+/* Sampling |f| itself would shift the slice's level; the transform of the
+ * sampled impulse response does not. It includes the inverse's 1 / length. */
+static gfloat *
+make_response (guint length, Window window)
+{
+  g_autofree gdouble *impulse = g_new0 (gdouble, length);
+  g_autofree GstFFTF64Complex *spectrum =
+      g_new (GstFFTF64Complex, length / 2 + 1);
+  GstFFTF64 *fft = gst_fft_f64_new (length, FALSE);
+  gfloat *response = g_new (gfloat, length);
+
+  impulse[0] = 0.25;
+  for (guint n = 1; n < length / 2; n += 2)
+    impulse[n] = impulse[length - n] = -1 / pow (G_PI * n, 2);
+  gst_fft_f64_fft (fft, impulse, spectrum);
+  gst_fft_f64_free (fft);
+
+  for (guint i = 0; i < length; i++) {
+    const guint k = MIN (i, length - i);
+
+    response[i] =
+        spectrum[k].r * window_gain (window, (gdouble) k / length) / length;
+  }
+  return response;
+}
+
+static gboolean
+ensure_response (GstClRampfilter *self, GError **error)
+{
+  GstClFilter *filter = GST_CL_FILTER (self);
+  g_autoptr (GstClSettings) settings = gst_cl_filter_get_settings (filter);
+  const Window window = gst_cl_settings_get_number (settings, "window");
+
+  if (self->response && self->window == window)
+    return TRUE;
+
+  g_autofree gfloat *response = make_response (self->length, window);
+  g_clear_pointer (&self->response, gst_memory_unref);
+  self->window = window;
+  self->response =
+      gst_cl_memory_new_from_data (gst_cl_filter_get_context (filter), response,
+          self->length * sizeof (gfloat), error);
+  return self->response != NULL;
+}
+
+/* Not at the caps, which clsinogram may yet correct. */
+static gboolean
+ensure_fft (GstClRampfilter *self, const GstVideoInfo *info, GError **error)
+{
+  if (self->fft)
+    return TRUE;
+
+  self->length = MAX (1U << g_bit_storage (2 * info->width - 1), MIN_LENGTH);
+  const guint pairs = (info->height + 1) / 2;
+  const guint most = MAX_PASS_BYTES / (self->length * sizeof (cl_float2));
+  const guint passes = (pairs + most - 1) / most;
+
+  self->pairs = (pairs + passes - 1) / passes;
+  if (gst_cl_scan_allocate (GST_CL_FILTER (self), &self->padded,
+          (gsize) 2 * self->length * self->pairs, error))
+    self->fft = gst_cl_fft_new (self->padded, self->length, self->pairs, error);
+  return self->fft != NULL;
+}
+
+static gboolean
+filter_rows (GstClRampfilter *self, GstClJob *job, GstClRows from, GstClRows to,
+    gint columns, gint rows, GError **error)
+{
+  const GstClArg padded = GST_CL_ARG_INOUT (float2, self->padded);
+  const GstClArg width = GST_CL_ARG_INT (columns);
+  const GstClArg length = GST_CL_ARG_INT (self->length);
+
+  return GST_CL_LAUNCH_ROWS (job, self->program, "ramp_pad", self->length,
+             self->pairs, error, GST_CL_ARG_ROWS (IN, from), padded, width,
+             GST_CL_ARG_INT (rows), length) &&
+      gst_cl_fft_run (self->fft, job, GST_CL_FFT_FORWARD, error) &&
+      GST_CL_LAUNCH_ROWS (job, self->program, "ramp_multiply", self->length,
+          self->pairs, error, padded, GST_CL_ARG_IN (float, self->response),
+          length) &&
+      gst_cl_fft_run (self->fft, job, GST_CL_FFT_INVERSE, error) &&
+      GST_CL_LAUNCH_ROWS (job, self->program, "ramp_crop", columns,
+          (rows + 1) / 2, error, padded, GST_CL_ARG_ROWS (OUT, to), width,
+          GST_CL_ARG_INT (rows), length);
+}
+
+static gboolean
+gst_cl_rampfilter_filter (GstClFilter *filter, GstClJob *job, GstBuffer *input,
+    const GstClFrame *in, const GstClFrame *out, GError **error)
+{
+  GstClRampfilter *self = GST_CL_RAMPFILTER (filter);
+  GstClRows from = in->planes[0], to = out->planes[0];
+
+  if (!ensure_fft (self, in->info, error) || !ensure_response (self, error))
+    return FALSE;
+
+  const gint step = 2 * self->pairs;
+  for (gint left = in->info->height; left > 0; left -= step) {
+    if (!filter_rows (
+            self, job, from, to, in->info->width, MIN (left, step), error))
+      return FALSE;
+    from.offset += step * from.stride;
+    to.offset += step * to.stride;
+  }
+  return TRUE;
+}
+
+static void
+gst_cl_rampfilter_release (GstClFilter *filter)
+{
+  GstClRampfilter *self = GST_CL_RAMPFILTER (filter);
+
+  g_clear_pointer (&self->fft, gst_cl_fft_free);
+  g_clear_pointer (&self->padded, gst_memory_unref);
+  g_clear_pointer (&self->response, gst_memory_unref);
+  g_clear_pointer (&self->program, gst_cl_program_unref);
+}
+
+static gboolean
+gst_cl_rampfilter_configure (
+    GstClFilter *filter, GstCaps *in_caps, GstCaps *out_caps, GError **error)
+{
+  gst_cl_rampfilter_release (filter);
+  return gst_cl_scan_build (
+      filter, "rampfilter.cl", "", &GST_CL_RAMPFILTER (filter)->program, error);
+}
+
+static void
+gst_cl_rampfilter_class_init (GstClRampfilterClass *klass)
+{
+  GstClFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
+
+  filter_class->configure = gst_cl_rampfilter_configure;
+  filter_class->filter = gst_cl_rampfilter_filter;
+  filter_class->release = gst_cl_rampfilter_release;
+
+  gst_cl_filter_class_install_setting (filter_class,
+      g_param_spec_enum ("window", "Window", "How high frequencies are damped",
+          register_window_type (), WINDOW_RAMP, GST_CL_PARAM_LIVE));
+
+  gst_cl_scan_class_init (filter_class);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
+      "OpenCL ramp filter", GST_CL_SCAN_CLASSIFICATION,
+      "Filters sinograms for backprojection", GST_CL_AUTHOR);
+}
+
+static void
+gst_cl_rampfilter_init (GstClRampfilter *self)
+{
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What the elements that prepare a scan share. They take grey frames as
+ * unscaled counts and give floats, with kernels built on kernels/rows.h. */
+#pragma once
+
+#include <gst/cl/cl.h>
+
+G_BEGIN_DECLS
+
+typedef enum {
+  GST_CL_FRAME_DARK,
+  GST_CL_FRAME_FLAT,
+  GST_CL_FRAME_PROJECTION,
+} GstClFrameKind;
+
+/* The three kernel arguments behind ROWS(). @access is IN, OUT or INOUT. */
+#define GST_CL_ARG_ROWS(access, rows) \
+  GST_CL_ARG_##access (uchar, (rows).memory), \
+      GST_CL_ARG_ULONG ((rows).offset), GST_CL_ARG_ULONG ((rows).stride)
+
+/* Launches a kernel that loops with FOR_COLUMNS(), for each of @rows. */
+#define GST_CL_LAUNCH_ROWS(job, program, kernel, columns, rows, error, ...) \
+  gst_cl_launch_rows (job, program, kernel, columns, rows, \
+      (const GstClArg[]){ __VA_ARGS__ }, \
+      G_N_ELEMENTS (((const GstClArg[]){ __VA_ARGS__ })), error)
+
+gboolean gst_cl_launch_rows (GstClJob *job, GstClProgram *program,
+    const gchar *kernel, guint columns, guint rows, const GstClArg *args,
+    guint n_args, GError **error);
+
+/* Compiles @file of kernels/ for the filter's input into *@program. */
+gboolean gst_cl_scan_build (GstClFilter *filter, const gchar *file,
+    const gchar *options, GstClProgram **program, GError **error);
+
+/* Replaces *@memory with room for @count floats. */
+gboolean gst_cl_scan_allocate (
+    GstClFilter *filter, GstMemory **memory, gsize count, GError **error);
+
+/* Adds the pads, and caps that change only the format. */
+void gst_cl_scan_class_init (GstClFilterClass *klass);
+
+GstCaps *gst_cl_scan_transform_caps (
+    GstClFilter *filter, GstPadDirection direction, GstCaps *caps);
+
+/* A frame that does not say is a projection. */
+gboolean gst_cl_scan_get_kind (
+    GstBuffer *frame, GstClFrameKind *kind, GError **error);
+
+/* Puts the name of the file that the scan comes from, if any, before @error. */
+void gst_cl_scan_name_file (GstClFilter *filter, GError **error);
+
+/* Posts @error, which it takes, after the name of the file. */
+void gst_cl_scan_post_error (GstClFilter *filter, GError *error);
+
+G_END_DECLS

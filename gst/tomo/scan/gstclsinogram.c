@@ -1,0 +1,382 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/**
+ * SECTION:element-clsinogram
+ *
+ * Collects the projections of a scan, and gives a sinogram for each detector
+ * row.
+ *
+ * |[
+ * gst-launch-1.0 hdf5src location=scan.h5 ! clflatfield ! clsinogram ! \
+ *     tiffsink location=sinogram-%04d.tif
+ * ]|
+ */
+#include <math.h>
+
+#include "elements.h"
+#include "gst/tomo/gstclscanmeta.h"
+#include "gstclscanstore.h"
+#include "gstclscanutil.h"
+
+G_DECLARE_FINAL_TYPE (
+    GstClSinogram, gst_cl_sinogram, GST, CL_SINOGRAM, GstClBatchFilter)
+
+struct _GstClSinogram {
+  GstClBatchFilter parent;
+
+  GstClScanStore *store;
+  GstVideoInfo stored; /* the frames that the store was made for */
+
+  /* The set being collected. */
+  GArray *angles; /* one for each projection, NAN if it had none */
+  guint expected; /* 0 if only the end of the stream will tell */
+  guint first_row;
+  GstClockTime start, last, last_duration;
+
+  gint height; /* for the source caps, 0 until known; atomic */
+  gboolean gave_set;
+  gboolean is_ending;
+};
+
+G_DEFINE_FINAL_TYPE (GstClSinogram, gst_cl_sinogram, GST_TYPE_CL_BATCH_FILTER)
+GST_ELEMENT_REGISTER_DEFINE (
+    clsinogram, "clsinogram", GST_RANK_NONE, gst_cl_sinogram_get_type ())
+
+static gdouble
+get_setting (GstClSinogram *self, const gchar *name)
+{
+  g_autoptr (GstClSettings) settings =
+      gst_cl_filter_get_settings (GST_CL_FILTER (self));
+
+  return gst_cl_settings_get_number (settings, name);
+}
+
+static gboolean
+check_count (guint count, GError **error)
+{
+  if (count <= GST_CL_MAX_SIDE)
+    return TRUE;
+  g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+      "The scan has more than %d projections. If it is several scans, set "
+      "projections to the length of one.",
+      GST_CL_MAX_SIDE);
+  return FALSE;
+}
+
+/* The caps that went downstream first could only guess the height. */
+static GstFlowReturn
+negotiate_height (GstClSinogram *self, gint height, GError **error)
+{
+  GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
+  const GstVideoInfo *out =
+      gst_cl_filter_get_info (GST_CL_FILTER (self), GST_PAD_SRC);
+
+  g_atomic_int_set (&self->height, height);
+  if (out->height != height)
+    gst_base_transform_reconfigure_src (transform);
+  if (!gst_base_transform_reconfigure (transform))
+    return GST_PAD_IS_FLUSHING (transform->srcpad) ? GST_FLOW_FLUSHING
+                                                   : GST_FLOW_NOT_NEGOTIATED;
+  if (out->height == height)
+    return GST_FLOW_OK;
+
+  g_set_error (error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
+      "There are %d projections, but the next element wants sinograms of %d "
+      "rows. Take the height out of its caps.",
+      height, out->height);
+  return GST_FLOW_ERROR;
+}
+
+/* The sinograms share the time that their projections took. */
+static GstClockTime
+find_duration (const GstClSinogram *self)
+{
+  const guint count = self->angles->len;
+
+  if (!GST_CLOCK_TIME_IS_VALID (self->start) ||
+      !GST_CLOCK_TIME_IS_VALID (self->last) || self->last < self->start)
+    return GST_CLOCK_TIME_NONE;
+  if (GST_CLOCK_TIME_IS_VALID (self->last_duration))
+    return self->last - self->start + self->last_duration;
+  return gst_util_uint64_scale (
+      self->last - self->start, count, MAX (count - 1, 1));
+}
+
+static GstBuffer *
+describe (const GstClSinogram *self, guint row)
+{
+  const gdouble *angles = &g_array_index (self->angles, gdouble, 0);
+  const GstClockTime duration = find_duration (self);
+  const guint rows = self->stored.height;
+  GstBuffer *metadata = gst_buffer_new ();
+
+  gst_structure_set (gst_cl_scan_meta_ensure (metadata), GST_CL_SCAN_META_ROW,
+      G_TYPE_UINT, self->first_row + row, GST_CL_SCAN_META_ROWS, G_TYPE_UINT,
+      rows, NULL);
+  if (!isnan (angles[0]))
+    gst_cl_scan_meta_set_angles (metadata, angles, self->angles->len);
+  if (GST_CLOCK_TIME_IS_VALID (duration)) {
+    const GstClockTime offset = gst_util_uint64_scale (duration, row, rows);
+
+    GST_BUFFER_PTS (metadata) = self->start + offset;
+    GST_BUFFER_DURATION (metadata) =
+        gst_util_uint64_scale (duration, row + 1, rows) - offset;
+  }
+  return metadata;
+}
+
+static GstFlowReturn
+push_row (GstClSinogram *self, GstClJob *job, guint row, GError **error)
+{
+  g_autoptr (GstBuffer) metadata = describe (self, row);
+  g_auto (GstClFrame) sinogram = { 0 };
+
+  gst_cl_job_set_frames (job, GST_BUFFER_PTS (metadata), 1);
+  if (!gst_cl_filter_acquire_output (GST_CL_FILTER (self), &sinogram, error) ||
+      !gst_cl_scan_store_get (self->store, job, row, &sinogram, error))
+    return GST_FLOW_ERROR;
+  gst_cl_job_add_new_timings (job, metadata);
+  return gst_cl_batch_filter_push (
+      GST_CL_BATCH_FILTER (self), &sinogram, metadata, error);
+}
+
+static GstFlowReturn
+push_set (GstClSinogram *self, GstClJob *job, GError **error)
+{
+  GstFlowReturn flow = negotiate_height (self, self->angles->len, error);
+
+  for (gint row = 0; flow == GST_FLOW_OK && row < self->stored.height; row++)
+    flow = push_row (self, job, row, error);
+  g_array_set_size (self->angles, 0);
+  self->gave_set = TRUE;
+  return flow;
+}
+
+static gboolean
+begin_set (GstClSinogram *self, GstBuffer *first, GError **error)
+{
+  self->expected = get_setting (self, "projections");
+  if (self->expected == 0)
+    self->expected =
+        gst_cl_scan_meta_get_count (first, GST_CL_SCAN_META_PROJECTIONS);
+  self->first_row = gst_cl_scan_meta_get_count (first, GST_CL_SCAN_META_ROW);
+  self->start = GST_BUFFER_PTS (first);
+
+  gst_cl_batch_filter_set_latency (GST_CL_BATCH_FILTER (self), self->expected);
+  return check_count (self->expected, error) &&
+      gst_cl_scan_store_reserve (self->store, self->expected, error);
+}
+
+static gboolean
+note_projection (GstClSinogram *self, GstBuffer *input, GError **error)
+{
+  const gdouble angle =
+      gst_cl_scan_meta_get_number (input, GST_CL_SCAN_META_ANGLE);
+
+  if (self->angles->len > 0 &&
+      !isnan (angle) != !isnan (g_array_index (self->angles, gdouble, 0))) {
+    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+        "Only one of projections 0 and %u has an angle. Give one to all of "
+        "them or to none.",
+        self->angles->len);
+    return FALSE;
+  }
+  g_array_append_val (self->angles, angle);
+  self->last = GST_BUFFER_PTS (input);
+  self->last_duration = GST_BUFFER_DURATION (input);
+  return TRUE;
+}
+
+static GstFlowReturn
+gst_cl_sinogram_process (GstClFilter *filter, GstClJob *job, GstBuffer *input,
+    const GstClFrame *in, GstBuffer **output, GError **error)
+{
+  GstClSinogram *self = GST_CL_SINOGRAM (filter);
+  const guint index = self->angles->len;
+  GstClFrameKind kind = GST_CL_FRAME_PROJECTION;
+
+  if (gst_cl_scan_get_kind (input, &kind, error) &&
+      kind != GST_CL_FRAME_PROJECTION)
+    return GST_FLOW_OK;
+  if (*error || (index == 0 && !begin_set (self, input, error)) ||
+      !check_count (index + 1, error) ||
+      !gst_cl_scan_store_put (self->store, job, index, in, error) ||
+      !note_projection (self, input, error)) {
+    /* The EOS that follows must not make sinograms of what came so far. */
+    g_array_set_size (self->angles, 0);
+    gst_cl_scan_name_file (filter, error);
+    return GST_FLOW_ERROR;
+  }
+  return index + 1 == self->expected ? push_set (self, job, error)
+                                     : GST_FLOW_OK;
+}
+
+/* Part of a set would give wrong slices. A camera is stopped within a set as a
+ * matter of course, so that is only an error if it leaves no result at all. */
+static GstFlowReturn
+gst_cl_sinogram_drain (GstClBatchFilter *filter, GstClJob *job, GError **error)
+{
+  GstClSinogram *self = GST_CL_SINOGRAM (filter);
+  const guint count = self->angles->len;
+
+  if (count == 0)
+    return GST_FLOW_OK;
+  if (self->expected == 0)
+    return push_set (self, job, error);
+
+  g_array_set_size (self->angles, 0);
+  if (self->gave_set || !self->is_ending) {
+    GST_ELEMENT_WARNING (self, STREAM, FAILED,
+        ("Dropped an unfinished set, with %u of %u projections.", count,
+            self->expected),
+        (NULL));
+    return GST_FLOW_OK;
+  }
+  g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED,
+      "The scan ended after %u of %u projections. If that is all of it, set "
+      "projections=%u.",
+      count, self->expected, count);
+  gst_cl_scan_name_file (GST_CL_FILTER (self), error);
+  return GST_FLOW_ERROR;
+}
+
+static gboolean
+gst_cl_sinogram_sink_event (GstBaseTransform *transform, GstEvent *event)
+{
+  GST_CL_SINOGRAM (transform)->is_ending =
+      GST_EVENT_TYPE (event) == GST_EVENT_EOS;
+  return GST_BASE_TRANSFORM_CLASS (gst_cl_sinogram_parent_class)
+      ->sink_event (transform, event);
+}
+
+static void
+gst_cl_sinogram_reset (GstClFilter *filter)
+{
+  GstClSinogram *self = GST_CL_SINOGRAM (filter);
+
+  g_array_set_size (self->angles, 0);
+  self->gave_set = FALSE;
+}
+
+static void
+gst_cl_sinogram_release (GstClFilter *filter)
+{
+  GstClSinogram *self = GST_CL_SINOGRAM (filter);
+
+  g_clear_pointer (&self->store, gst_cl_scan_store_free);
+  g_atomic_int_set (&self->height, 0);
+}
+
+static gboolean
+gst_cl_sinogram_configure (
+    GstClFilter *filter, GstCaps *in_caps, GstCaps *out_caps, GError **error)
+{
+  GstClSinogram *self = GST_CL_SINOGRAM (filter);
+  const GstVideoInfo *in = gst_cl_filter_get_info (filter, GST_PAD_SINK);
+  const GstClDeviceInfo *device =
+      gst_cl_context_get_device (gst_cl_filter_get_context (filter));
+
+  gst_cl_batch_filter_set_latency (
+      GST_CL_BATCH_FILTER (self), get_setting (self, "projections"));
+  if (self->store && in->finfo == self->stored.finfo &&
+      in->width == self->stored.width && in->height == self->stored.height)
+    return TRUE;
+
+  g_clear_pointer (&self->store, gst_cl_scan_store_free);
+  self->stored = *in;
+  self->store = gst_cl_scan_store_new (filter,
+      device->global_memory * get_setting (self, "device-memory"), error);
+  return self->store != NULL;
+}
+
+static GstCaps *
+gst_cl_sinogram_transform_caps (
+    GstClFilter *filter, GstPadDirection direction, GstCaps *caps)
+{
+  GstCaps *result = gst_cl_scan_transform_caps (filter, direction, caps);
+
+  gst_caps_set_simple (result, "height", GST_TYPE_INT_RANGE, 1, G_MAXINT,
+      "framerate", GST_TYPE_FRACTION_RANGE, 0, 1, G_MAXINT, 1, NULL);
+  return result;
+}
+
+/* Takes @caps, and narrows them to @wanted if that leaves any. */
+static GstCaps *
+prefer (GstCaps *caps, GstCaps *wanted)
+{
+  g_autoptr (GstCaps) all = caps;
+
+  return gst_caps_can_intersect (all, wanted)
+      ? gst_caps_intersect_full (all, wanted, GST_CAPS_INTERSECT_FIRST)
+      : g_steal_pointer (&all);
+}
+
+static GstCaps *
+gst_cl_sinogram_fixate_caps (GstClFilter *filter, GstPadDirection direction,
+    GstCaps *caps, GstCaps *other_caps)
+{
+  GstClSinogram *self = GST_CL_SINOGRAM (filter);
+  const GstStructure *from = gst_caps_get_structure (caps, 0);
+  g_autoptr (GstCaps) wanted = gst_caps_new_empty_simple ("video/x-raw");
+  gint rows = 1, fps_n = 0, fps_d = 1;
+  gint height = g_atomic_int_get (&self->height);
+
+  gst_structure_get_int (from, "height", &rows);
+  gst_structure_get_fraction (from, "framerate", &fps_n, &fps_d);
+  if (height == 0)
+    height = get_setting (self, "projections");
+  if (height == 0)
+    height = rows;
+  if (!gst_util_fraction_multiply (fps_n, fps_d, rows, height, &fps_n, &fps_d))
+    fps_n = 0;
+
+  gst_caps_set_simple (wanted, "height", G_TYPE_INT, height, NULL);
+  other_caps = prefer (other_caps, wanted);
+  gst_caps_set_simple (
+      wanted, "framerate", GST_TYPE_FRACTION, fps_n, fps_d, NULL);
+  return prefer (other_caps, wanted);
+}
+
+static void
+gst_cl_sinogram_finalize (GObject *object)
+{
+  g_array_unref (GST_CL_SINOGRAM (object)->angles);
+
+  G_OBJECT_CLASS (gst_cl_sinogram_parent_class)->finalize (object);
+}
+
+static void
+gst_cl_sinogram_class_init (GstClSinogramClass *klass)
+{
+  GstClFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
+
+  gst_cl_scan_class_init (filter_class);
+  G_OBJECT_CLASS (klass)->finalize = gst_cl_sinogram_finalize;
+  GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cl_sinogram_sink_event;
+  filter_class->transform_caps = gst_cl_sinogram_transform_caps;
+  filter_class->fixate_caps = gst_cl_sinogram_fixate_caps;
+  filter_class->configure = gst_cl_sinogram_configure;
+  filter_class->process = gst_cl_sinogram_process;
+  filter_class->reset = gst_cl_sinogram_reset;
+  filter_class->release = gst_cl_sinogram_release;
+  GST_CL_BATCH_FILTER_CLASS (klass)->drain = gst_cl_sinogram_drain;
+
+  gst_cl_filter_class_install_setting (filter_class,
+      g_param_spec_uint ("projections", "Projections",
+          "Projections in a set (0: as the frames say, or all until the end)",
+          0, GST_CL_MAX_SIDE, 0, GST_CL_PARAM_LIVE));
+  gst_cl_filter_class_install_setting (filter_class,
+      g_param_spec_double ("device-memory", "Device memory",
+          "The part of a GPU's memory that may hold the scan; the rest waits "
+          "in host memory",
+          0, 1, 0.5, GST_CL_PARAM_READY));
+
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
+      "OpenCL sinogram", GST_CL_SCAN_CLASSIFICATION,
+      "Sorts projections into a sinogram for each detector row", GST_CL_AUTHOR);
+}
+
+static void
+gst_cl_sinogram_init (GstClSinogram *self)
+{
+  self->angles = g_array_new (FALSE, FALSE, sizeof (gdouble));
+}

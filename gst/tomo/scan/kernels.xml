@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/freedesktop/gstreamer/opencl">
+    <file>flatfield.cl</file>
+    <file>rampfilter.cl</file>
+    <file>ringfilter.cl</file>
+    <file>rows.h</file>
+    <file>sinogram.cl</file>
+  </gresource>
+</gresources>

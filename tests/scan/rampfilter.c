@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include <locale.h>
+
+#include "scan-support.h"
+
+GST_START_TEST (matches_convolution)
+{
+  static const struct {
+    const gchar *format;
+    TestShape shape;
+  } cases[] = {
+    { "GRAY_F32LE", { 1, 1, 0 } },
+    { "GRAY8", { 31, 5, 13 } },
+    { "GRAY16_LE", { 129, 8, 13 } },
+    { "GRAY_F32LE", { 2048, 3, 4 } },
+    { "GRAY_F32LE", { 9000, 2, 0 } },
+  };
+  const TestShape *shape = &cases[__i__].shape;
+  g_autoptr (Picture) in =
+      picture_new (cases[__i__].format, shape->width, shape->height, "");
+
+  picture_randomize (in, 1);
+  g_autoptr (Picture) out = filter_picture ("clrampfilter", in, shape->padding);
+  g_autoptr (Picture) expected = reference_ramp (in);
+  assert_below (distance (out, expected), 1e-5 * distance (in, NULL));
+}
+GST_END_TEST
+
+GST_START_TEST (large_sinogram_goes_in_passes)
+{
+  enum {
+    WIDTH = 1025,
+    ROWS = 4099,
+    PERIOD = 7
+  };
+  g_autoptr (Picture) rows = floats_new (WIDTH, PERIOD);
+  g_autoptr (Picture) in = floats_new (WIDTH, ROWS);
+
+  picture_randomize (rows, 2);
+  FOR_PIXELS (in, x, y)
+  AT (in, x, y) = AT (rows, x, y % PERIOD);
+
+  g_autoptr (Picture) out = filter_picture ("clrampfilter", in, 0);
+  g_autoptr (Picture) filtered = reference_ramp (rows);
+  FOR_PIXELS (in, x, y)
+  AT (in, x, y) = AT (filtered, x, y % PERIOD);
+  assert_all_near (out, in, 1e-5);
+}
+GST_END_TEST
+
+/* A wave of a third of a cycle a pixel keeps a third of its height. */
+GST_START_TEST (windows_have_their_gains)
+{
+  static const struct {
+    const gchar *name;
+    gdouble gain;
+  } windows[] = { { "ramp", 1 }, { "shepp-logan", 0.82699 }, { "cosine", 0.5 },
+    { "hamming", 0.31 }, { "hann", 0.25 } };
+  g_autoptr (GstHarness) h = harness_new ("clrampfilter");
+  g_autoptr (Picture) in = floats_new (256, 8);
+
+  FOR_PIXELS (in, x, y)
+  AT (in, x, y) = cos (2 * G_PI * x / 3);
+  for (guint i = 0; i < G_N_ELEMENTS (windows); i++) {
+    gst_util_set_object_arg (G_OBJECT (h->element), "window", windows[i].name);
+
+    g_autoptr (Picture) out = harness_filter (h, in, 0);
+    assert_near (AT (out, 129, 0), windows[i].gain / 3, 2e-3);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (transforms_are_timed_and_leave_the_locale)
+{
+  g_autoptr (GstHarness) h = harness_new ("clrampfilter");
+  g_autoptr (Picture) in = floats_new (256, 8);
+  g_autoptr (GString) kernels = g_string_new (NULL);
+  g_autofree gchar *locale = g_strdup (setlocale (LC_ALL, "C.UTF-8"));
+
+  push_frame (h, in, 0, NULL);
+  ck_assert (!locale || g_str_equal (setlocale (LC_ALL, NULL), locale));
+  setlocale (LC_ALL, "C");
+
+  g_autoptr (GstBuffer) out = gst_harness_pull (h);
+  GstClTiming timing;
+  for (guint i = 0; gst_cl_buffer_get_timing (out, i, &timing); i++)
+    if (timing.kind == GST_CL_COMMAND_KERNEL && timing.end > timing.start)
+      g_string_append_printf (kernels, "%s ", timing.name);
+  ck_assert_str_eq (kernels->str,
+      "ramp_pad fft_forward ramp_multiply fft_inverse ramp_crop ");
+}
+GST_END_TEST
+
+static Suite *
+clrampfilter_suite (void)
+{
+  Suite *suite = suite_create ("clrampfilter");
+  TCase *tests = tcase_create ("general");
+
+  suite_add_tcase (suite, tests);
+  tcase_add_loop_test (tests, matches_convolution, 0, 5);
+  tcase_add_test (tests, large_sinogram_goes_in_passes);
+  tcase_add_test (tests, windows_have_their_gains);
+  tcase_add_test (tests, transforms_are_timed_and_leave_the_locale);
+  return suite;
+}
+
+GST_CHECK_MAIN (clrampfilter)

@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "scan-support.h"
+
+static const Geometry geometry = { 500, 180, 180, 250 };
+
+static Picture *
+scan_of (const Ellipse *phantom, gdouble photons, gdouble stripes)
+{
+  Picture *sinogram = project (phantom, geometry);
+
+  measure (sinogram, photons, stripes, 1);
+  return sinogram;
+}
+
+/* As it shows in the slice. */
+static gdouble
+filtered_distance (const Picture *a, const Picture *b)
+{
+  g_autoptr (Picture) first = reference_ramp (a);
+  g_autoptr (Picture) second = b ? reference_ramp (b) : NULL;
+
+  return distance (first, second);
+}
+
+GST_START_TEST (removes_offsets)
+{
+  const Ellipse *phantom = __i__ ? head : beads;
+  g_autoptr (Picture) clean = scan_of (phantom, 4e4, 0);
+  g_autoptr (Picture) striped = scan_of (phantom, 4e4, 0.01);
+  g_autoptr (Picture) out = filter_picture ("clringfilter", striped, 4);
+
+  assert_below (
+      filtered_distance (out, clean), 0.2 * filtered_distance (striped, clean));
+}
+GST_END_TEST
+
+GST_START_TEST (removes_strong_and_defective_columns)
+{
+  const gint size = __i__ ? 8 : 3;
+  g_autofree gchar *launch = g_strdup_printf ("clringfilter size=%d", size);
+  g_autoptr (Picture) clean = scan_of (head, 4e4, 0);
+  g_autoptr (Picture) in = scan_of (head, 4e4, 0);
+
+  for (gint y = 0; y < geometry.angles; y++) {
+    for (gint x = 200; x < 200 + size; x++)
+      AT (in, x, y) += 0.3;
+    AT (in, 30, y) -= 0.5;
+    AT (in, 160, y) = AT (in, 280, y) = AT (in, 281, y) = 3;
+    AT (in, 330, y) += y < 40 ? 0.4 : 0;
+  }
+
+  g_autoptr (Picture) out = filter_picture (launch, in, 0);
+  assert_below (distance (out, clean), 0.03 * distance (in, clean));
+}
+GST_END_TEST
+
+/* Walls around the axis are the hardest to tell from rings. */
+GST_START_TEST (keeps_real_edges)
+{
+  const Ellipse *const phantoms[] = { head, beads, disc, tube };
+  g_autoptr (Picture) in = scan_of (phantoms[__i__], INFINITY, 0);
+  g_autoptr (Picture) out = filter_picture ("clringfilter", in, 0);
+
+  assert_below (
+      filtered_distance (out, in), 0.04 * filtered_distance (in, NULL));
+}
+GST_END_TEST
+
+GST_START_TEST (takes_any_shape_and_format)
+{
+  g_autoptr (GstHarness) h = harness_new ("clringfilter");
+
+  for (guint s = 0; s < G_N_ELEMENTS (test_shapes); s++) {
+    const TestShape *shape = &test_shapes[s];
+    g_autoptr (Picture) in =
+        picture_new (gray_formats[__i__], shape->width, shape->height, "");
+
+    FOR_PIXELS (in, x, y)
+    AT (in, x, y) = 5 * y + (x == 20) * 50;
+
+    g_autoptr (Picture) out = harness_filter (h, in, shape->padding);
+    FOR_PIXELS (in, x, y)
+    AT (in, x, y) = 5 * y;
+    assert_all_near (out, in, 1e-3);
+  }
+}
+GST_END_TEST
+
+/* The rings of a slice: how much the mean of each column of its sinogram
+ * differs from that of its neighbours. */
+static gdouble
+stripiness (const Picture *sinogram)
+{
+  gdouble sum = 0;
+
+  for (gint x = 1; x < sinogram->info.width - 1; x++) {
+    gdouble bend = 0;
+
+    for (gint y = 0; y < sinogram->info.height; y++)
+      bend += 2 * AT (sinogram, x, y) - AT (sinogram, x - 1, y) -
+          AT (sinogram, x + 1, y);
+    sum += bend * bend;
+  }
+  return sqrt (sum);
+}
+
+GST_START_TEST (cleans_real_scans)
+{
+  static const gchar *const scans[][3] = {
+    { "tooth.h5", "hdf5src", "clflatfield ! clsinogram" },
+    { "neutron-360.tif", "tiffsrc", "clflatfield flat-level=46904" },
+  };
+  REQUIRE_SAMPLE (path, scans[__i__][0], scans[__i__][1]);
+  g_autoptr (GPtrArray) sinograms = collect_pictures (
+      "%s location=\"%s\" ! %s", scans[__i__][1], path, scans[__i__][2]);
+  const Picture *in = sinograms->pdata[0];
+  g_autoptr (Picture) out = filter_picture ("clringfilter", in, 0);
+
+  assert_below (stripiness (out), 0.5 * stripiness (in));
+  assert_below (distance (out, in), 0.03 * distance (in, NULL));
+}
+GST_END_TEST
+
+static Suite *
+clringfilter_suite (void)
+{
+  Suite *suite = suite_create ("clringfilter");
+  TCase *tests = tcase_create ("general");
+
+  suite_add_tcase (suite, tests);
+  tcase_add_loop_test (tests, removes_offsets, 0, 2);
+  tcase_add_loop_test (tests, removes_strong_and_defective_columns, 0, 2);
+  tcase_add_loop_test (tests, keeps_real_edges, 0, 4);
+  tcase_add_loop_test (tests, takes_any_shape_and_format, 0, 3);
+  tcase_add_loop_test (tests, cleans_real_scans, 0, 2);
+  return suite;
+}
+
+GST_CHECK_MAIN (clringfilter)
