@@ -39,9 +39,30 @@ plugins = []
 
 subdir('gst')
 alias_target('plugins', plugins, gstcl_gir)
+meson.add_devenv({'GST_PLUGIN_PATH': meson.current_build_dir() / 'gst'}, method: 'prepend')
+
+features = {
+  'gl': have_gl,
+  'vulkan': vulkan_dep.found(),
+  'vkfft': get_variable('have_vkfft', true),
+  'tiff': tiff_dep.found(),
+  'openexr': openexr_dep.found(),
+  'hdf5': hdf5_dep.found(),
+  'introspection': gstcl_gir.length() > 0,
+}
+summary(features, section: 'Optional features', bool_yn: true)
+
+# GStreamer searches only its own prefix.
+plugins_path = get_option('prefix') / plugins_install_dir
+if plugins_path != gst_dep.get_variable('pluginsdir', default_value: '')
+  meson.add_install_script(find_program('echo'),
+    'For GStreamer to find the plugins: export GST_PLUGIN_PATH=' + plugins_path)
+endif
+
+subdir('tools')
 
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_requirement,
-  required: get_option('tests'))
+  required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if gst_check_dep.found()
   subdir('tests')
 endif

@@ -64,7 +64,8 @@ gstcl_optional_args = []
 subdir('gl')
 subdir('fft')
 
-gstcl = library('gstcl-' + api_version,
+# Never static: the plugin and an application must share its types.
+gstcl = shared_library('gstcl-' + api_version,
   gstcl_sources,
   gstcl_optional_sources,
   gnome.compile_resources('kernels', 'kernels.xml', source_dir: kernels_dir,
@@ -99,9 +100,7 @@ import('pkgconfig').generate(gstcl,
   uninstalled_variables: {'pluginsdir': '${prefix}/gst'},
 )
 
-introspection = get_option('introspection').require(
-  not meson.is_cross_build() and get_option('default_library') != 'static',
-  error_message: 'it needs a native build of the shared library')
+introspection = get_option('introspection').disable_auto_if(meson.is_cross_build())
 gstcl_gir = []
 if (find_program('g-ir-scanner', required: introspection).found() and
     dependency('gobject-introspection-1.0', required: introspection).found())

@@ -1,0 +1,3 @@
+project('application', 'c')
+
+executable('application', 'application.c', dependencies: dependency('gstreamer-cl-1.0'))
