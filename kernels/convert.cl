@@ -10,6 +10,14 @@
       (IN_IS_GRAY || \
           (IN_IS_YUV && \
               (OUT_IS_GRAY || (IN_KR == OUT_KR && IN_KB == OUT_KB)))))
+#define KEEPS_SITES \
+  (IN_X_SUB == OUT_X_SUB && IN_Y_SUB == OUT_Y_SUB && \
+      (!IN_X_SUB || IN_X_COSITED == OUT_X_COSITED) && \
+      (!IN_Y_SUB || IN_Y_COSITED == OUT_Y_COSITED))
+#define ONLY_REPACKS \
+  (IN_DEPTH == OUT_DEPTH && IN_RANGE == OUT_RANGE && \
+      (IN_IS_RGB ? OUT_IS_RGB \
+                 : IN_IS_YUV && OUT_IS_YUV && KEEPS_LUMA && KEEPS_SITES))
 #define STRETCHES (IN_DEPTH == 32 && OUT_DEPTH < 32)
 
 /* Weights, in quarters, of the pixels from 1 before a chroma sample's first to
@@ -124,22 +132,67 @@ choose_range (Params params)
                               : measured.y);
 }
 
+/* Adds a component to the words of @to_plane, if that is where it belongs. */
 INLINE void
-convert_block (Block first, Params params)
+place_code (Words *words, int to_plane, uintN code, COMPONENT)
+{
+  if (depth && plane == to_plane)
+    words->word[bit / 32] |= code << (bit % 32);
+}
+
+INLINE void
+repack_plane (Block block, int plane, int bytes)
+{
+  Words words = { { 0, 0, 0, 0 } };
+
+  place_code (
+      &words, plane, read_code (block, 0, 0, IN_COMPONENT_0), OUT_COMPONENT_0);
+  place_code (
+      &words, plane, read_code (block, 0, 0, IN_COMPONENT_1), OUT_COMPONENT_1);
+  place_code (
+      &words, plane, read_code (block, 0, 0, IN_COMPONENT_2), OUT_COMPONENT_2);
+  place_code (&words, plane,
+      IN_HAS_ALPHA ? read_code (block, 0, 0, IN_COMPONENT_3)
+                   : (uintN) (uint) OUT_ALPHA_RANGE,
+      OUT_COMPONENT_3);
+  write_plane (block, plane, bytes, words);
+}
+
+INLINE void
+repack_row (Block block, bool has_chroma)
+{
+  repack_plane (block, 0, OUT_PLANE_0_BYTES);
+  if (has_chroma) {
+    repack_plane (block, 1, OUT_PLANE_1_BYTES);
+    repack_plane (block, 2, OUT_PLANE_2_BYTES);
+  }
+}
+
+INLINE void
+convert_row (Block block, bool has_chroma, float2 range)
+{
+  store_plane (block, 0, OUT_PLANE_0_BYTES, convert_pixels (block, range));
+  if (has_chroma) {
+    const Pixels chroma = convert_chroma (block, range);
+
+    store_plane (block, 1, OUT_PLANE_1_BYTES, chroma);
+    store_plane (block, 2, OUT_PLANE_2_BYTES, chroma);
+  }
+}
+
+INLINE void
+convert_block (Block block, Params params)
 {
   const float2 range = choose_range (params);
 
   UNROLL
   for (int row = 0; row < ROWS; row++) {
-    const Block block = rows_below (first, row);
+    const bool has_chroma = OUT_IS_YUV && row % STORE_ROWS == 0;
 
-    store_plane (block, 0, OUT_PLANE_0_BYTES, convert_pixels (block, range));
-    if (OUT_IS_YUV && row % STORE_ROWS == 0) {
-      const Pixels chroma = convert_chroma (block, range);
-
-      store_plane (block, 1, OUT_PLANE_1_BYTES, chroma);
-      store_plane (block, 2, OUT_PLANE_2_BYTES, chroma);
-    }
+    if (ONLY_REPACKS)
+      repack_row (rows_below (block, row), has_chroma);
+    else
+      convert_row (rows_below (block, row), has_chroma, range);
   }
 }
 

@@ -178,14 +178,16 @@ map_pattanaik (Block block, Params params, Pixels rows[ROWS])
     shown[row] = DIVIDE (around[row], y[row]) + params.delta;
   }
   FOR_ROWS (row)
-    shown[row] = MAD (around[row] * M_LN2_F, binary_log (shown[row]),
+    shown[row] = MAD (around[row] * M_LN2_F, rough_log (shown[row]),
         y[row] + params.curve->adaptation);
   FOR_ROWS (row)
     shown[row] = y[row] > SMALLEST ? DIVIDE (y[row], shown[row]) : 0.0f;
   FOR_ROWS (row)
     FOR_COLORS (i)
-      rows[row].c[i] =
-          AT_MOST (power (rows[row].c[i], params.gamma) * shown[row], 1.0f);
+      rows[row].c[i] = rough_log (ABOVE_ZERO (rows[row].c[i])) * params.gamma;
+  FOR_ROWS (row)
+    FOR_COLORS (i)
+      rows[row].c[i] = smaller (rough_exp (rows[row].c[i]) * shown[row], 1.0f);
 }
 #endif
 

@@ -37,8 +37,7 @@ tally_block (Block block, Tally *tally)
   UNROLL
   for (int row = 0; row < ROWS; row++) {
     const floatN y = finite_only (rows[row],
-        AT_LEAST (
-            bt709_luma (transformed (rows[row], SOURCE_TO_OUTPUT)), 0.0f));
+        larger (transformed_luminance (rows[row], SOURCE_TO_OUTPUT), 0.0f));
 
     tally->sum += inside_only (rows_below (block, row), y);
     write_plane (rows_below (block, row), 0, 4, (Words){ { as_uintN (y) } });

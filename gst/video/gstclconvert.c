@@ -138,4 +138,5 @@ gst_cl_convert_class_init (GstClConvertClass *klass)
 static void
 gst_cl_convert_init (GstClConvert *self)
 {
+  gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (self), TRUE);
 }

@@ -57,7 +57,8 @@ gst_cl_hdr_source_from_caps (GstClHdrSource *source, GstCaps *caps)
   if (source->primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
     source->primaries = is_linear ? GST_VIDEO_COLOR_PRIMARIES_BT709
                                   : GST_VIDEO_COLOR_PRIMARIES_BT2020;
-  if (is_hlg && source->peak == 0)
+  /* HLG is decoded for this display, so a higher peak would only darken it. */
+  if (is_hlg && (source->peak == 0 || source->peak > GST_CL_HLG_NIT))
     source->peak = GST_CL_HLG_NIT;
   return TRUE;
 }

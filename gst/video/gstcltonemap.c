@@ -262,4 +262,5 @@ gst_cl_tonemap_class_init (GstClTonemapClass *klass)
 static void
 gst_cl_tonemap_init (GstClTonemap *self)
 {
+  gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (self), TRUE);
 }

@@ -120,7 +120,9 @@ GST_START_TEST (converts_every_format)
 }
 GST_END_TEST
 
-static const gchar *const resamplings[][3] = {
+static const gchar *const pairs[][3] = {
+  { "xRGB", "", "BGRA" },
+  { "YV12", "", "NV12" },
   { "RGBA", "", "I420,chroma-site=mpeg2" },
   { "Y444", "", "NV12,chroma-site=cosited" },
   { "Y42B", "chroma-site=mpeg2", "I420,chroma-site=jpeg" },
@@ -130,9 +132,9 @@ static const gchar *const resamplings[][3] = {
   { "RGBA_F32LE", "", "P010_10LE,chroma-site=mpeg2" },
 };
 
-GST_START_TEST (resamples_chroma)
+GST_START_TEST (repacks_and_resamples)
 {
-  const gchar *const *test = resamplings[__i__];
+  const gchar *const *test = pairs[__i__];
 
   check_conversion (test[0], test[1], test[2]);
 }
@@ -141,6 +143,8 @@ GST_END_TEST
 static const gchar *const lossless[][2] = {
   { "I420", "NV12" },
   { "P010_10LE", "I420_10LE" },
+  { "RGBA", "ABGR" },
+  { "BGR", "ARGB" },
   { "RGBA", "RGBA64_LE" },
   { "GRAY16_LE", "GRAY_F32LE" },
 };
@@ -293,7 +297,7 @@ clconvert_suite (void)
   suite_add_tcase (suite, tests);
   tcase_add_loop_test (
       tests, converts_every_format, 0, test_format_count (TRUE));
-  tcase_add_loop_test (tests, resamples_chroma, 0, G_N_ELEMENTS (resamplings));
+  tcase_add_loop_test (tests, repacks_and_resamples, 0, G_N_ELEMENTS (pairs));
   tcase_add_loop_test (tests, round_trips_exactly, 0, G_N_ELEMENTS (lossless));
   tcase_add_test (tests, passes_the_same_format_through);
   tcase_add_loop_test (

@@ -58,7 +58,8 @@ GST_END_TEST
 GST_START_TEST (takes_1000_nit_for_hlg)
 {
   g_autoptr (GstHarness) harness = harness_new ("cltonemap dither=false");
-  g_autoptr (Picture) in = picture_new ("I420_10LE", 96, 24, HLG);
+  g_autoptr (Picture) in = picture_new (
+      "I420_10LE", 96, 24, __i__ ? HLG "," MASTERING (40000000) : HLG);
 
   for (gint i = 0; i < 96 * 24 * 3; i++)
     *picture_code (in, i % 3, i / 3 % 96, i / 3 / 96) = i % 3 ? 512 : 700;
@@ -289,7 +290,7 @@ cltonemap_stream_suite (void)
 
   suite_add_tcase (suite, tests);
   tcase_add_loop_test (tests, finds_the_peak, 0, G_N_ELEMENTS (peaks));
-  tcase_add_test (tests, takes_1000_nit_for_hlg);
+  tcase_add_loop_test (tests, takes_1000_nit_for_hlg, 0, 2);
   tcase_add_test (tests, measures_linear_light_without_a_hot_pixel);
   tcase_add_test (tests, does_not_pump_under_a_blinking_lamp);
   tcase_add_test (tests, starts_afresh_at_a_cut_or_seek);
