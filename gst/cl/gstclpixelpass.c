@@ -148,8 +148,10 @@ ensure_program (GstClPixelPass *pass, GstClContext *context,
 
   g_autofree gchar *source =
       gst_cl_pixel_source_new (variant, params, pass->source, kernel);
-  /* Branches on the format are constant, which compilers warn about. */
-  GstClProgram *program = gst_cl_program_get (context, source, "-w", error);
+  /* Branches on the format are constant, which compilers warn about. Users of
+   * clkernel write 0.5, which must not become a double. */
+  GstClProgram *program = gst_cl_program_get (
+      context, source, "-w -cl-single-precision-constant", error);
   if (!program)
     return FALSE;
 
