@@ -25,7 +25,7 @@ GST_DEBUG_CATEGORY_STATIC (gst_cl_backproject_debug);
 enum {
   MAX_BATCH = GST_CL_BACKPROJECTOR_MAX_BATCH,
   MIN_BATCH = 8,
-  ROWS_A_BATCH_SLOT = 16,
+  ROWS_A_BATCH_SLOT = 32,
 };
 
 struct _GstClBackproject {

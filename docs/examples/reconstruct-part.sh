@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Reconstructs some detector rows of an HDF5 scan into FOLDER/slice-ROW.tif.
+set -euo pipefail
+
+if (($# != 5)); then
+  echo "usage: $0 SCAN.h5 FOLDER AXIS-POS FIRST-ROW ROWS" >&2
+  exit 2
+fi
+
+exec gst-launch-1.0 -q hdf5src location="$1" first-row="$4" rows="$5" \
+  ! clflatfield ! clsinogram ! clringfilter ! clrampfilter \
+  ! clbackproject axis-pos="$3" ! clmask \
+  ! tiffsink location="$2/slice-%05d.tif"
