@@ -53,7 +53,9 @@ def write_row(photons: list[float]) -> None:
 
 def main() -> None:
     random.seed(1)
-    beam = [[random.gauss(BEAM_COUNTS, 2000) for _ in range(COLUMNS)] for _ in range(ROWS)]
+    beam = [
+        [random.gauss(BEAM_COUNTS, 2000) for _ in range(COLUMNS)] for _ in range(ROWS)
+    ]
     for frame in range(DARKS + FLATS):
         for flat in beam:
             write_row([n * (frame >= DARKS) for n in flat])

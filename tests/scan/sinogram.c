@@ -95,6 +95,24 @@ GST_START_TEST (gives_set_after_set)
 }
 GST_END_TEST
 
+GST_START_TEST (set_without_a_frame_rate_is_not_late)
+{
+  g_autoptr (GstHarness) h = harness_new ("clsinogram projections=6");
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-raw,format=GRAY8,width=4,height=2,framerate=0/1");
+  g_autoptr (Picture) frame = picture_new_from_caps (caps);
+
+  for (guint i = 0; i < 6; i++)
+    push_frame (h, frame, i, NULL);
+  for (guint row = 0; row < 2; row++) {
+    g_autoptr (GstBuffer) sinogram = gst_harness_pull (h);
+
+    ck_assert_uint_eq (
+        GST_BUFFER_PTS (sinogram), (5 + 3 * row) * FRAME_DURATION);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (skips_darks_and_flats_and_forgets_at_a_flush)
 {
   g_autoptr (GstHarness) h = harness_new ("clsinogram projections=4");
@@ -162,6 +180,7 @@ clsinogram_suite (void)
   suite_add_tcase (suite, tests);
   tcase_add_loop_test (tests, collects_until_the_end, 0, 9);
   tcase_add_test (tests, gives_set_after_set);
+  tcase_add_test (tests, set_without_a_frame_rate_is_not_late);
   tcase_add_test (tests, skips_darks_and_flats_and_forgets_at_a_flush);
   tcase_add_loop_test (tests, bad_scan_gives_no_sinograms, 0, 4);
   tcase_add_test (tests, frames_without_timestamps_or_meta_work);

@@ -101,8 +101,22 @@ find_duration (const GstClSinogram *self)
       self->last - self->start, count, MAX (count - 1, 1));
 }
 
+/* Without a frame rate there is no latency to announce, and a live sink would
+ * drop all of a set as late. So it starts where its projections ended. */
+static GstClockTime
+find_start (GstClSinogram *self)
+{
+  const GstVideoInfo *in =
+      gst_cl_filter_get_info (GST_CL_FILTER (self), GST_PAD_SINK);
+
+  return in->fps_n == 0 &&
+          !GST_CLOCK_TIME_IS_VALID (GST_BASE_TRANSFORM (self)->segment.stop)
+      ? self->last
+      : self->start;
+}
+
 static GstBuffer *
-describe (const GstClSinogram *self, guint row)
+describe (GstClSinogram *self, guint row)
 {
   const gdouble *angles = &g_array_index (self->angles, gdouble, 0);
   const GstClockTime duration = find_duration (self);
@@ -117,7 +131,7 @@ describe (const GstClSinogram *self, guint row)
   if (GST_CLOCK_TIME_IS_VALID (duration)) {
     const GstClockTime offset = gst_util_uint64_scale (duration, row, rows);
 
-    GST_BUFFER_PTS (metadata) = self->start + offset;
+    GST_BUFFER_PTS (metadata) = find_start (self) + offset;
     GST_BUFFER_DURATION (metadata) =
         gst_util_uint64_scale (duration, row + 1, rows) - offset;
   }
@@ -275,8 +289,9 @@ gst_cl_sinogram_configure (
   const GstClDeviceInfo *device =
       gst_cl_context_get_device (gst_cl_filter_get_context (filter));
 
-  gst_cl_batch_filter_set_latency (
-      GST_CL_BATCH_FILTER (self), get_setting (self, "projections"));
+  gst_cl_batch_filter_set_latency (GST_CL_BATCH_FILTER (self),
+      self->angles->len > 0 ? self->expected
+                            : get_setting (self, "projections"));
   if (self->store && in->finfo == self->stored.finfo &&
       in->width == self->stored.width && in->height == self->stored.height)
     return TRUE;
