@@ -12,7 +12,8 @@ subdir('tracer')
 
 plugins += shared_module('gstopencl',
   opencl_sources,
-  dependencies: [gstcl_dep, gio_dep, math_dep],
+  dependencies: [gstcl_dep, gio_dep, math_dep,
+    dependency('gstreamer-fft-1.0', version: gst_requirement)],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: plugins_install_dir,

@@ -5,6 +5,12 @@
 
 #include "gstfloatioutil.h"
 
+/* HDF5 2 gave this name to a function with another parameter. */
+#if H5_VERSION_GE(2, 0, 0)
+#undef H5Dread_chunk
+#define H5Dread_chunk H5Dread_chunk1
+#endif
+
 /* Each thread holds a chunk twice. */
 #define MAX_CHUNK_SIZE ((gsize) 64 * 1024 * 1024)
 

@@ -62,6 +62,9 @@ measure_frame (const GstClFrame *sinogram, const GstClGeometry *geometry,
     return FALSE;
   }
 
+  /* A video meta cannot name a float format, and its own has no planes. */
+  mapped.info.finfo = sinogram->info->finfo;
+
   const gboolean ok = gst_cl_axis_measure (
       &mapped, &g_array_index (geometry->angles, gdouble, 0), axis, error);
   gst_video_frame_unmap (&mapped);

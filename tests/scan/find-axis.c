@@ -91,6 +91,19 @@ GST_START_TEST (slices_use_the_axis)
 }
 GST_END_TEST
 
+GST_START_TEST (reads_sinograms_in_system_memory)
+{
+  const Geometry geometry = { 128, 100, 180, 70.2 };
+  g_autoptr (GstHarness) h = harness_new ("clbackproject find-axis=true");
+  g_autoptr (Picture) sinogram = project (beads, geometry);
+  g_autoptr (Picture) filtered = reference_ramp (sinogram);
+
+  /* The second has padded rows. */
+  push_frame (h, filtered, __i__, NULL);
+  assert_near (pop_axis (h->element), geometry.axis, 0.2);
+}
+GST_END_TEST
+
 GST_START_TEST (says_when_it_cannot)
 {
   g_autoptr (GstHarness) wedge = harness_new (FINDER " angle-range=120");
@@ -142,6 +155,7 @@ find_axis_suite (void)
   tcase_add_loop_test (tests, finds_the_axis_of_noisy_phantoms, 0, 8);
   tcase_add_loop_test (tests, waits_for_rows_that_show_the_sample, 0, 2);
   tcase_add_test (tests, slices_use_the_axis);
+  tcase_add_loop_test (tests, reads_sinograms_in_system_memory, 0, 2);
   tcase_add_test (tests, says_when_it_cannot);
   tcase_add_loop_test (tests, finds_the_axis_of_real_scans, 0, 4);
   return suite;
