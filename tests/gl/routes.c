@@ -48,7 +48,22 @@ GST_START_TEST (auto_takes_the_best_route_that_works)
 }
 GST_END_TEST
 
-/* Shaders draw before and after the filter, so GL is busy on both sides. */
+/* Copies its input, and is slow on every tenth frame. Without that, a GPU that
+ * runs GL and OpenCL by turns keeps them in order with no help. */
+#define SLOW_SHADER \
+  "#version 100\n" \
+  "precision highp float;\n" \
+  "varying vec2 v_texcoord;\n" \
+  "uniform sampler2D tex;\n" \
+  "uniform float time;\n" \
+  "void main () {\n" \
+  "  int steps = mod (time * 30.0 + 0.5, 10.0) < 1.0 ? %d : 0;\n" \
+  "  float x = 0.0;\n" \
+  "  for (int i = 0; i < steps; i++)\n" \
+  "    x = 0.25 * (x * x + v_texcoord.x);\n" \
+  "  gl_FragColor = texture2D (tex, v_texcoord) + step (2.0, x);\n" \
+  "}\n"
+
 GST_START_TEST (a_thousand_changing_frames_come_out_equal)
 {
   if (!works (routes[__i__]))
@@ -57,10 +72,15 @@ GST_START_TEST (a_thousand_changing_frames_come_out_equal)
   const gboolean on_gpu =
       gst_cl_context_get_device (test_context ())->type & CL_DEVICE_TYPE_GPU;
   g_autoptr (GstHarness) harness =
-      gl_harness_new ("glupload ! gleffects_identity ! clsepia name=filter "
-                      "gl-route=%s ! queue ! gleffects_identity ! " DOWNLOAD,
+      gl_harness_new ("glupload ! glshader name=slow ! clsepia name=filter "
+                      "gl-route=%s ! gleffects_identity ! " DOWNLOAD,
           routes[__i__]);
+  g_autofree gchar *vertex =
+      g_strconcat ("#version 100\n", gst_gl_shader_string_vertex_default, NULL);
+  g_autofree gchar *shader = g_strdup_printf (SLOW_SHADER, on_gpu ? 3000 : 30);
 
+  gst_child_proxy_set (GST_CHILD_PROXY (harness->element), "slow::vertex",
+      vertex, "slow::fragment", shader, NULL);
   assert_same_stream (
       harness, "clsepia", "RGBA", on_gpu ? 1280 : 96, on_gpu ? 720 : 54, 1000);
   fail_unless_equals_string (route_in_use (harness->element), routes[__i__]);
@@ -72,7 +92,7 @@ GST_START_TEST (either_side_can_be_another_memory)
   static const gchar *const chains[] = {
     "glupload ! clsepia gl-route=%s",
     "glupload ! clsepia gl-route=%s ! cldownload",
-    "glupload ! clupload gl-route=%s ! queue ! clsepia",
+    "glupload ! clupload gl-route=%s ! clsepia",
     "glupload ! cldownload gl-route=%s ! clsepia",
     "clsepia gl-route=%s ! " DOWNLOAD,
     "clupload ! clsepia gl-route=%s ! " DOWNLOAD,
@@ -170,7 +190,7 @@ count_open_files (void)
 
 GST_START_TEST (frames_outlive_the_filter_and_nothing_stays_open)
 {
-  guint open_files[3];
+  guint open_files[10];
   GstVideoInfo info;
 
   if (!works (routes[__i__]))
@@ -188,7 +208,9 @@ GST_START_TEST (frames_outlive_the_filter_and_nothing_stays_open)
     gst_buffer_unref (out);
     open_files[i] = count_open_files ();
   }
-  fail_unless_equals_int (open_files[2], open_files[1]);
+  /* A driver may keep one or two for itself, but not one each time. */
+  fail_unless (open_files[9] < open_files[1] + 4, "%u open files became %u",
+      open_files[1], open_files[9]);
 }
 GST_END_TEST
 
