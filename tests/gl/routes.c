@@ -208,9 +208,7 @@ GST_START_TEST (frames_outlive_the_filter_and_nothing_stays_open)
     gst_buffer_unref (out);
     open_files[i] = count_open_files ();
   }
-  /* A driver may keep one or two for itself, but not one each time. */
-  fail_unless (open_files[9] < open_files[1] + 4, "%u open files became %u",
-      open_files[1], open_files[9]);
+  fail_unless_equals_int (open_files[9], open_files[1]);
 }
 GST_END_TEST
 

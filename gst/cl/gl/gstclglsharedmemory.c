@@ -44,6 +44,9 @@ shared_memory_free (gpointer data)
     GST_CL_EXTENSION (self->cl, clReleaseSemaphoreKHR) (self->cl_semaphore);
   }
   gst_gl_context_thread_add (self->gl, delete_gl_objects, self);
+  /* Last: released before the others, it leaves a file open in NVIDIA's driver.
+   */
+  g_clear_pointer (&self->cl_buffer, clReleaseMemObject);
   gst_object_unref (self->gl);
   g_free (self);
 }
@@ -64,6 +67,8 @@ import_into_cl (Import *import, GError **error)
   if (!gst_cl_check (status, error, "import a frame"))
     return FALSE;
   import->memory[FOR_CL] = -1;
+  self->cl_buffer = import->storage->device;
+  clRetainMemObject (self->cl_buffer);
 
   self->cl_semaphore =
       GST_CL_EXTENSION (self->cl, clCreateSemaphoreWithPropertiesKHR) (

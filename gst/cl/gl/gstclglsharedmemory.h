@@ -15,6 +15,7 @@ typedef struct {
   GLuint buffer;
   GLuint gl_semaphore;
   cl_semaphore_khr cl_semaphore;
+  cl_mem cl_buffer;
 } GstClGlSharedMemory;
 
 #define GST_CL_EXTENSION(context, name) \
