@@ -13,6 +13,9 @@ foreach name, variables : {
   'gl-es': {'GST_GL_API': 'gles2'},
   'gl-emulated-gpu': {'GST_CL_EMULATE_GPU': '1'},
 }
+  if name == 'gl-es' and 'gles2' not in gst_gl_dep.get_variable('gl_apis').split()
+    continue
+  endif
   test(name, gl_suite, env: headless + variables, depends: plugins, timeout: 1800,
     suite: name.endswith('emulated-gpu') ? 'emulated-gpu' : 'gl')
 endforeach

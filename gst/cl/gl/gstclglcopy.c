@@ -11,6 +11,16 @@ plane_data (const GstClGlCrossing *crossing, guint plane)
       crossing->port->layout.offset[plane];
 }
 
+/* GStreamer leaves behind the row layout of its own last transfer. */
+static void
+reset_row_layout (GstGLContext *gl, GLenum alignment, GLenum row_length)
+{
+  gl->gl_vtable->PixelStorei (alignment, 4);
+  if (gst_gl_context_get_gl_api (gl) != GST_GL_API_GLES2 ||
+      gst_gl_context_check_gl_version (gl, GST_GL_API_GLES2, 3, 0))
+    gl->gl_vtable->PixelStorei (row_length, 0);
+}
+
 /* OpenGL ES promises RGBA, and one more format of the driver's choice. */
 static gboolean
 can_read_as_stored (GstGLContext *gl, const GstClGlPlane *plane)
@@ -50,6 +60,7 @@ read_textures (gpointer data, GError **error)
   const GstGLFuncs *gl = port->gl->gl_vtable;
   GLuint framebuffer;
 
+  reset_row_layout (port->gl, GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH);
   gl->GenFramebuffers (1, &framebuffer);
   gl->BindFramebuffer (GL_FRAMEBUFFER, framebuffer);
   for (guint p = 0; p < port->n_planes; p++) {
@@ -76,6 +87,7 @@ write_textures (gpointer data, GError **error)
   const GstClGlPort *port = crossing->port;
   const GstGLFuncs *gl = port->gl->gl_vtable;
 
+  reset_row_layout (port->gl, GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH);
   for (guint p = 0; p < port->n_planes; p++) {
     const GstClGlPlane *plane = &port->planes[p];
 
