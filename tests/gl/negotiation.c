@@ -202,6 +202,27 @@ GST_START_TEST (frames_from_elsewhere_are_read)
 }
 GST_END_TEST
 
+static void
+set_row_length (GstGLContext *gl, gpointer length)
+{
+  gl->gl_vtable->PixelStorei (GL_PACK_ROW_LENGTH, GPOINTER_TO_INT (length));
+}
+
+/* GStreamer 1.28 leaves its own behind. */
+GST_START_TEST (a_row_length_left_in_the_context_does_no_harm)
+{
+  g_autoptr (GstHarness) harness = gl_harness_new ("clsepia gl-route=copy");
+
+  gst_harness_set_src_caps_str (harness, SMALL_TEXTURES);
+  gst_gl_context_thread_add (
+      test_gl_context (), set_row_length, GINT_TO_POINTER (32));
+  g_autoptr (GstBuffer) out =
+      gst_harness_push_and_pull (harness, upload_in (test_gl_context ()));
+  gst_gl_context_thread_add (test_gl_context (), set_row_length, NULL);
+  assert_is_small_sepia (out);
+}
+GST_END_TEST
+
 GST_START_TEST (a_texture_smaller_than_its_caps_is_an_error)
 {
   g_autoptr (GstHarness) harness = gl_harness_new ("clsepia");
@@ -249,6 +270,7 @@ add_negotiation_tests (Suite *suite)
   tcase_add_loop_test (tests, other_targets_and_formats_are_left_out, 0, 5);
   tcase_add_test (tests, the_application_gives_the_display_and_context);
   tcase_add_loop_test (tests, frames_from_elsewhere_are_read, 0, 3);
+  tcase_add_test (tests, a_row_length_left_in_the_context_does_no_harm);
   tcase_add_test (tests, a_texture_smaller_than_its_caps_is_an_error);
   tcase_add_test (tests, a_frame_too_large_for_a_texture_is_an_error);
 }
