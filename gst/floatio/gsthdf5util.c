@@ -71,14 +71,34 @@ gst_hdf5_has_link (hid_t file, const gchar *path)
   return H5Lexists (file, path, H5P_DEFAULT) > 0;
 }
 
+/* The file that an external link leads to, or NULL. */
+static gchar *
+linked_file (hid_t file, const gchar *path)
+{
+  H5L_info_t link;
+  const char *target = NULL;
+
+  if (H5Lget_info (file, path, &link, H5P_DEFAULT) < 0 ||
+      link.type != H5L_TYPE_EXTERNAL)
+    return NULL;
+
+  g_autofree gpointer value = g_malloc (link.u.val_size);
+  if (H5Lget_val (file, path, value, link.u.val_size, H5P_DEFAULT) >= 0)
+    H5Lunpack_elink_val (value, link.u.val_size, NULL, &target, NULL);
+  return g_strdup (target);
+}
+
 hid_t
 gst_hdf5_open_dataset (hid_t file, const gchar *path, GError **error)
 {
   g_autofree gchar *name = gst_hdf5_describe (file, path);
+  g_autofree gchar *target = linked_file (file, path);
+  g_autofree gchar *what = g_strconcat (
+      "cannot open the dataset", target ? " in " : "", target, NULL);
   hid_t dataset = H5Dopen2 (file, path, H5P_DEFAULT);
 
   if (dataset < 0)
-    gst_hdf5_fail (error, name, "cannot open the dataset");
+    gst_hdf5_fail (error, name, what);
   return dataset;
 }
 
