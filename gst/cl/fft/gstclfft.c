@@ -18,6 +18,9 @@ static cl_int launch_in_job (cl_command_queue queue, cl_kernel kernel,
 #define VKFFT_BACKEND 3
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-value"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <vkFFT.h>
 #pragma GCC diagnostic pop
 #undef clEnqueueNDRangeKernel
