@@ -1,0 +1,9 @@
+device_suites += {
+  'streams': declare_dependency(sources: files('streams.c')),
+  # The shim's functions take the place of the OpenCL loader's.
+  'faults': declare_dependency(
+    sources: files('faults.c', 'shim.c'),
+    dependencies: cc.find_library('dl', required: false),
+    link_args: '-rdynamic',
+  ),
+}

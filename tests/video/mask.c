@@ -1,16 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include <math.h>
 
-#include "tests/support/support.h"
+#include "references.h"
 
-typedef struct {
-  const gchar *shape;
-  gdouble center_x, center_y, width, height, feather;
-  guint color;
-  gboolean invert;
-} Settings;
-
-static const Settings cases[] = {
+static const MaskSettings cases[] = {
   { "circle", 0.5, 0.5, 1, 1, 0, 0xff000000 },
   { "ellipse", 0.3, 0.6, 0.9, 0.7, 0, 0x80ff4020 },
   { "rectangle", 0.6, 0.4, 0.75, 0.55, 0, 0xff2060c0, TRUE },
@@ -20,63 +13,9 @@ static const Settings cases[] = {
   { "ellipse", 0.45, 0.45, 0, 0, 0, 0xff000000 },
 };
 
-static gdouble
-coverage (const Picture *in, const Settings *settings, gint x, gint y)
-{
-  const gint width = in->info.width, height = in->info.height;
-  const gdouble dx =
-      fabs (MIN (x, width - 1) + 0.5 - settings->center_x * width);
-  const gdouble dy =
-      fabs (MIN (y, height - 1) + 0.5 - settings->center_y * height);
-  const gdouble rx = settings->width * width / 2,
-                ry = settings->height * height / 2;
-  gdouble outside;
-
-  if (g_str_equal (settings->shape, "rectangle"))
-    outside = hypot (MAX (dx - rx, 0), MAX (dy - ry, 0));
-  else if (g_str_equal (settings->shape, "circle"))
-    outside = hypot (dx, dy) - MIN (rx, ry);
-  else
-    outside = hypot (dx / rx, dy / ry) - 1;
-
-  gdouble kept = outside <= 1e-9;
-  if (settings->feather > 0)
-    kept = CLAMP (1 - outside / settings->feather, 0, 1);
-  return settings->invert ? 1 - kept : kept;
-}
-
-static Color
-reference (gint x, gint y, gconstpointer data)
-{
-  const Picture *in = ((const Reference *) data)->in;
-  const Settings *settings = ((const Reference *) data)->settings;
-  const guint argb = settings->color;
-  const Color fill = picture_from_rgb (in,
-      (Color){ { (argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0,
-                   (argb & 255) / 255.0 },
-          (argb >> 24) / 255.0 });
-  const gdouble kept = coverage (in, settings, x, y);
-  Color out = picture_get (in, x, y);
-
-  for (guint c = 0; c < 3; c++) {
-    const gint x_sub = in->info.finfo->w_sub[c],
-               y_sub = in->info.finfo->h_sub[c];
-    gdouble weight = kept;
-
-    for (gint i = 1; i < 4; i++)
-      weight = MAX (weight,
-          coverage (in, settings, x ^ (i & x_sub), y ^ (i >> 1 & y_sub)));
-    if (GST_VIDEO_INFO_HAS_ALPHA (&in->info) && weight > 0)
-      weight /= weight + (1 - weight) * fill.alpha;
-    out.c[c] = fill.c[c] + weight * (out.c[c] - fill.c[c]);
-  }
-  out.alpha = fill.alpha + kept * (out.alpha - fill.alpha);
-  return out;
-}
-
 GST_START_TEST (matches_reference)
 {
-  for (const Settings *s = cases; s < cases + G_N_ELEMENTS (cases); s++) {
+  for (const MaskSettings *s = cases; s < cases + G_N_ELEMENTS (cases); s++) {
     g_autofree gchar *launch = g_strdup_printf (
         "clmask shape=%s center-x=%g center-y=%g width=%g height=%g feather=%g "
         "color=%u invert=%d",
@@ -84,7 +23,7 @@ GST_START_TEST (matches_reference)
         s->color, s->invert);
 
     check_against_reference (
-        launch, test_format (__i__), "", reference, s, 0.002);
+        launch, test_format (__i__), "", mask_reference, s, 0.002);
   }
 }
 GST_END_TEST
@@ -150,7 +89,7 @@ GST_START_TEST (keeps_floats_inside_and_replaces_nan_outside)
   g_autoptr (Picture) out = filter_picture ("clmask", in, 0);
 
   for (gint i = 0; i < 67 * 35; i++)
-    if (coverage (in, &cases[0], i % 67, i / 67) == 0)
+    if (mask_coverage (in, &cases[0], i % 67, i / 67) == 0)
       in->codes[0][i] = 0;
   assert_picture_near (out, in, 0);
 }

@@ -1,5 +1,9 @@
-foreach name : ['mask', 'noise', 'sepia', 'sobel']
-  device_suites += {name: declare_dependency(sources: files(name + '.c'))}
+references = static_library('references', 'references.c', dependencies: support_dep)
+
+foreach name : ['chains', 'mask', 'noise', 'sepia', 'sobel']
+  device_suites += {
+    name: declare_dependency(sources: files(name + '.c'), link_with: references),
+  }
 endforeach
 
 benchmarks += {'video': declare_dependency(sources: files('bench.c'))}

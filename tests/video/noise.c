@@ -2,61 +2,16 @@
 #include <gst/app/gstappsink.h>
 #include <math.h>
 
-#include "tests/support/support.h"
-
-typedef struct {
-  gboolean channels;
-  guint seed;
-  gdouble sigma;
-} Settings;
-
-/* The generator as docs/elements.md states it, with the exact quantile. */
-static gdouble
-normal_sample (guint seed, guint channel, guint x, guint y)
-{
-  guint64 key = seed + 0x9e3779b97f4a7c15u;
-  key = (key ^ key >> 30) * 0xbf58476d1ce4e5b9u;
-  key = (key ^ key >> 27) * 0x94d049bb133111ebu;
-  key ^= key >> 31;
-
-  guint32 bits = (channel << 30 | y << 15 | x) * 0x9e3779b1u + (guint32) key;
-  bits = (bits ^ bits >> 16) * 0x21f0aaadu + (guint32) (key >> 32);
-  bits = (bits ^ bits >> 15) * 0x735a2d97u;
-
-  const gdouble uniform = (floor ((gint32) bits / 256.0) + 0.5) / (1 << 23);
-  gdouble low = -6, high = 6;
-  while (high - low > 1e-6) {
-    const gdouble middle = (low + high) / 2;
-    *(erf (middle / G_SQRT2) < uniform ? &low : &high) = middle;
-  }
-  return low;
-}
-
-static Color
-reference (gint x, gint y, gconstpointer data)
-{
-  const Picture *in = ((const Reference *) data)->in;
-  const Settings *settings = ((const Reference *) data)->settings;
-  const gboolean channels =
-      settings->channels && !GST_VIDEO_INFO_IS_GRAY (&in->info);
-  Color out = picture_get (in, x, y), noise = { { 0 } };
-
-  for (guint c = 0; c < 3; c++)
-    noise.c[c] = normal_sample (settings->seed, channels ? c : 0, x, y);
-  noise = picture_from_rgb (in, noise);
-  for (guint c = 0; c < 3; c++)
-    out.c[c] += settings->sigma / 255 * noise.c[c];
-  return out;
-}
+#include "references.h"
 
 GST_START_TEST (matches_reference)
 {
   check_against_reference ("clnoise temporal=false", test_format (__i__), "",
-      reference, &(Settings){ FALSE, 0, 10 }, 0.01);
+      noise_reference, &(NoiseSettings){ FALSE, 0, 10 }, 0.01);
   check_against_reference (
       "clnoise temporal=false mode=channels seed=4000000000 sigma=100",
-      test_format (__i__), "", reference, &(Settings){ TRUE, 4000000000u, 100 },
-      0.1);
+      test_format (__i__), "", noise_reference,
+      &(NoiseSettings){ TRUE, 4000000000u, 100 }, 0.1);
 }
 GST_END_TEST
 

@@ -1,58 +1,21 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include <math.h>
 
-#include "tests/support/support.h"
+#include "references.h"
 
-typedef struct {
-  gdouble intensity, tint[3];
-} Settings;
-
-static const Settings defaults = { 1, { 1, 0.99, 0.92 } };
-
-static gdouble
-tone (guint channel, gdouble y)
-{
-  static const gdouble curves[4][5] = {
-    { -0.1991615, 0.6621023, -0.9069088, 1.411847, 0.03277428 },
-    { 0.1323156, -0.3903106, 0.4654831, 0.7926372, -0.001104567 },
-    { 0, -0.05854013, 1.027555, 0.03219686, -6.0827e-4 },
-    { -3605.984, 708.7939, -50.93341, 3.116672, 8.95663e-4 },
-  };
-  const gdouble *k = curves[channel == 0 && y < 0.085 ? 3 : channel];
-
-  if (y <= 0 || y >= 1)
-    return y;
-  return k[0] * pow (y, 4) + k[1] * pow (y, 3) + k[2] * y * y + k[3] * y + k[4];
-}
-
-static Color
-reference (gint x, gint y, gconstpointer data)
-{
-  const Picture *in = ((const Reference *) data)->in;
-  const Settings *settings = ((const Reference *) data)->settings;
-  Color rgb = picture_get_rgb (in, x, y), out = picture_get (in, x, y);
-  const gdouble luminance =
-      0.2125 * rgb.c[0] + 0.7154 * rgb.c[1] + 0.0721 * rgb.c[2];
-
-  for (guint c = 0; c < 3; c++)
-    rgb.c[c] = tone (c, luminance) * settings->tint[c];
-  const Color toned = picture_from_rgb (in, rgb);
-  for (guint c = 0; c < 3; c++)
-    out.c[c] += settings->intensity * (toned.c[c] - out.c[c]);
-  return out;
-}
+static const SepiaSettings defaults = { 1, { 1, 0.99, 0.92 } };
 
 /* The curves have steps of up to 0.3 code, at which rounding picks the side. */
 #define TOLERANCE 0.35
 
 GST_START_TEST (matches_reference)
 {
-  const Settings custom = { 0.6, { 1.2, 0.5, 0.8 } };
+  const SepiaSettings custom = { 0.6, { 1.2, 0.5, 0.8 } };
 
-  check_against_reference (
-      "clsepia", test_format (__i__), "", reference, &defaults, TOLERANCE);
+  check_against_reference ("clsepia", test_format (__i__), "", sepia_reference,
+      &defaults, TOLERANCE);
   check_against_reference ("clsepia intensity=0.6 tint=\"<1.2,0.5,0.8>\"",
-      test_format (__i__), "", reference, &custom, TOLERANCE);
+      test_format (__i__), "", sepia_reference, &custom, TOLERANCE);
 }
 GST_END_TEST
 
@@ -64,8 +27,8 @@ static const gchar *const colorimetries[] = {
 
 GST_START_TEST (follows_colorimetry)
 {
-  check_against_reference (
-      "clsepia", "NV12", colorimetries[__i__], reference, &defaults, TOLERANCE);
+  check_against_reference ("clsepia", "NV12", colorimetries[__i__],
+      sepia_reference, &defaults, TOLERANCE);
 }
 GST_END_TEST
 

@@ -1,72 +1,29 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include <math.h>
-
-#include "tests/support/support.h"
-
-typedef struct {
-  gboolean channels;
-  gdouble scale, threshold;
-} Settings;
-
-static gdouble
-level (const Picture *in, gint channel, gint x, gint y)
-{
-  if (channel < 0 && !GST_VIDEO_INFO_IS_RGB (&in->info))
-    return picture_get (in, x, y).c[0];
-
-  const Color rgb = picture_get_rgb (in, x, y);
-  return channel >= 0
-      ? rgb.c[channel]
-      : 0.2126 * rgb.c[0] + 0.7152 * rgb.c[1] + 0.0722 * rgb.c[2];
-}
-
-static Color
-reference (gint x, gint y, gconstpointer data)
-{
-  const Picture *in = ((const Reference *) data)->in;
-  const Settings *settings = ((const Reference *) data)->settings;
-  Color out = picture_get (in, x, y);
-
-  for (gint c = 0; c < 3; c++) {
-    gdouble gx = 0, gy = 0;
-
-    for (gint dy = -1; dy <= 1; dy++)
-      for (gint dx = -1; dx <= 1; dx++) {
-        const gdouble value =
-            level (in, settings->channels ? c : -1, x + dx, y + dy);
-        gx += dx * (2 - abs (dy)) * value;
-        gy += dy * (2 - abs (dx)) * value;
-      }
-    out.c[c] = settings->scale * hypot (gx, gy);
-    if (settings->threshold >= 0)
-      out.c[c] = out.c[c] * 255 > settings->threshold;
-  }
-  return picture_from_rgb (in, out);
-}
+#include "references.h"
 
 #define TOLERANCE 0.01
 
 GST_START_TEST (luma_matches_reference)
 {
-  check_against_reference ("clsobel", test_format (__i__), "", reference,
-      &(Settings){ FALSE, 0.5, -1 }, TOLERANCE);
+  check_against_reference ("clsobel", test_format (__i__), "", sobel_reference,
+      &(SobelSettings){ FALSE, 0.5, -1 }, TOLERANCE);
 }
 GST_END_TEST
 
 GST_START_TEST (channels_match_reference)
 {
   check_against_reference ("clsobel mode=channels scale=0.2",
-      test_format (__i__), "", reference, &(Settings){ TRUE, 0.2, -1 },
-      TOLERANCE);
+      test_format (__i__), "", sobel_reference,
+      &(SobelSettings){ TRUE, 0.2, -1 }, TOLERANCE);
 }
 GST_END_TEST
 
 GST_START_TEST (threshold_gives_black_or_white)
 {
-  check_against_reference ("clsobel threshold=150.3", "I420", "", reference,
-      &(Settings){ FALSE, 0.5, 150.3 }, TOLERANCE);
+  check_against_reference ("clsobel threshold=150.3", "I420", "",
+      sobel_reference, &(SobelSettings){ FALSE, 0.5, 150.3 }, TOLERANCE);
   check_against_reference ("clsobel mode=channels threshold=150.3", "BGRA", "",
-      reference, &(Settings){ TRUE, 0.5, 150.3 }, TOLERANCE);
+      sobel_reference, &(SobelSettings){ TRUE, 0.5, 150.3 }, TOLERANCE);
 }
 GST_END_TEST
 

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Stands between the library and OpenCL, to make calls fail and to count the
+ * objects that are alive. */
+#pragma once
+
+#include <gst/cl/cl.h>
+
+/* Call number @index from now fails with @status. With @for_good, as on a lost
+ * device, so do all that follow. */
+void shim_fail_at (gint index, cl_int status, gboolean for_good);
+
+/* Stops failing. Returns the first call that was made to fail, or NULL. */
+const gchar *shim_stop (void);
+
+gint shim_live_objects (void);
