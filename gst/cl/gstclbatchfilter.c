@@ -8,7 +8,13 @@
 
 typedef struct {
   GstClockTime latency; /* guarded by the object lock */
+
+  /* Guarded by the stream lock. */
+  GstClockID ticks;
+  guint idle_ticks;
 } GstClBatchFilterPrivate;
+
+#define TICK (GST_SECOND / 2)
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (
     GstClBatchFilter, gst_cl_batch_filter, GST_TYPE_CL_FILTER)
@@ -183,7 +189,7 @@ ends_batch (GstBaseTransform *transform, GstEvent *event)
     case GST_EVENT_STREAM_START:
       return TRUE;
     case GST_EVENT_GAP:
-      return GST_CL_BATCH_FILTER_GET_CLASS (transform)->drains_at_gaps;
+      return GST_CL_BATCH_FILTER_GET_CLASS (transform)->drains_early;
     default:
       return FALSE;
   }
@@ -218,11 +224,63 @@ gst_cl_batch_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
 }
 
 static void
-drain_at_gap (GstBaseTransform *transform)
+drain_early (GstBaseTransform *transform)
 {
   if (gst_cl_filter_private (transform)->in.frames &&
-      GST_CL_BATCH_FILTER_GET_CLASS (transform)->drains_at_gaps)
+      GST_CL_BATCH_FILTER_GET_CLASS (transform)->drains_early)
     drain (GST_CL_BATCH_FILTER (transform));
+}
+
+/* Upstream may be waiting for what we hold: an application for its result, or a
+ * tee for a mixer that needs both of its branches. */
+static void
+drain_if_idle (GstElement *element, gpointer unused)
+{
+  GstClBatchFilterPrivate *priv =
+      gst_cl_batch_filter_get_instance_private (GST_CL_BATCH_FILTER (element));
+  GstPad *pad = GST_BASE_TRANSFORM_SINK_PAD (element);
+
+  if (!GST_PAD_STREAM_TRYLOCK (pad))
+    return;
+  if (!gst_cl_pad_is_flushing (pad) && ++priv->idle_ticks == 2)
+    drain_early (GST_BASE_TRANSFORM (element));
+  GST_PAD_STREAM_UNLOCK (pad);
+}
+
+static gboolean
+on_tick (GstClock *clock, GstClockTime time, GstClockID id, gpointer element)
+{
+  gst_element_call_async (element, drain_if_idle, NULL, NULL);
+  return TRUE;
+}
+
+static void
+note_input (GstClBatchFilter *self)
+{
+  GstClBatchFilterPrivate *priv =
+      gst_cl_batch_filter_get_instance_private (self);
+
+  priv->idle_ticks = 0;
+  if (priv->ticks || !GST_CL_BATCH_FILTER_GET_CLASS (self)->drains_early)
+    return;
+
+  g_autoptr (GstClock) clock = gst_system_clock_obtain ();
+  priv->ticks = gst_clock_new_periodic_id (
+      clock, gst_clock_get_time (clock) + TICK, TICK);
+  gst_clock_id_wait_async (
+      priv->ticks, on_tick, gst_object_ref (self), gst_object_unref);
+}
+
+static gboolean
+gst_cl_batch_filter_stop (GstBaseTransform *transform)
+{
+  GstClBatchFilterPrivate *priv = gst_cl_batch_filter_get_instance_private (
+      GST_CL_BATCH_FILTER (transform));
+
+  if (priv->ticks)
+    gst_clock_id_unschedule (priv->ticks);
+  g_clear_pointer (&priv->ticks, gst_clock_id_unref);
+  return PARENT_CLASS->stop (transform);
 }
 
 static GstFlowReturn
@@ -231,8 +289,9 @@ gst_cl_batch_filter_generate_output (
 {
   const GstFlowReturn flow = PARENT_CLASS->generate_output (transform, output);
 
+  note_input (GST_CL_BATCH_FILTER (transform));
   if (*output && GST_BUFFER_FLAG_IS_SET (*output, GST_BUFFER_FLAG_GAP))
-    drain_at_gap (transform);
+    drain_early (transform);
   return flow;
 }
 
@@ -240,8 +299,9 @@ static gboolean
 gst_cl_batch_filter_query (
     GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 {
-  if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
-    drain_at_gap (transform);
+  if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN &&
+      !gst_cl_pad_is_flushing (transform->sinkpad))
+    drain_early (transform);
   if (!PARENT_CLASS->query (transform, direction, query))
     return FALSE;
   if (GST_QUERY_TYPE (query) == GST_QUERY_LATENCY)
@@ -254,6 +314,7 @@ gst_cl_batch_filter_class_init (GstClBatchFilterClass *klass)
 {
   GST_BASE_TRANSFORM_CLASS (klass)->generate_output =
       gst_cl_batch_filter_generate_output;
+  GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cl_batch_filter_stop;
   GST_BASE_TRANSFORM_CLASS (klass)->query = gst_cl_batch_filter_query;
   GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cl_batch_filter_sink_event;
 

@@ -22,8 +22,9 @@ G_DECLARE_DERIVABLE_TYPE (
  * @drain: Optional. Pushes all that is due for the frames collected so far. It
  * runs before the end of the stream, a new stream or segment, and different
  * caps.
- * @drains_at_gaps: Whether @drain also runs before a gap, which would otherwise
- *   overtake the collected frames, and for a drain query.
+ * @drains_early: Whether @drain also runs before a gap, which would otherwise
+ *   overtake the collected frames, for a drain query, and, on another thread
+ *   with the stream lock, when no frame has come for up to a second.
  */
 struct _GstClBatchFilterClass {
   GstClFilterClass parent_class;
@@ -31,7 +32,7 @@ struct _GstClBatchFilterClass {
   GstFlowReturn (*drain) (
       GstClBatchFilter *self, GstClJob *job, GError **error);
 
-  gboolean drains_at_gaps;
+  gboolean drains_early;
 
   /*< private >*/
   gpointer padding[GST_PADDING];

@@ -132,6 +132,18 @@ gst_cl_buffer_pool_alloc_buffer (
   return GST_FLOW_OK;
 }
 
+/* The base class keeps the buffers that it made before one failed. */
+static gboolean
+gst_cl_buffer_pool_start (GstBufferPool *pool)
+{
+  GstBufferPoolClass *parent = gst_cl_buffer_pool_parent_class;
+
+  if (parent->start (pool))
+    return TRUE;
+  parent->stop (pool);
+  return FALSE;
+}
+
 static void
 gst_cl_buffer_pool_finalize (GObject *object)
 {
@@ -151,6 +163,7 @@ gst_cl_buffer_pool_class_init (GstClBufferPoolClass *klass)
   G_OBJECT_CLASS (klass)->finalize = gst_cl_buffer_pool_finalize;
   pool_class->get_options = gst_cl_buffer_pool_get_options;
   pool_class->set_config = gst_cl_buffer_pool_set_config;
+  pool_class->start = gst_cl_buffer_pool_start;
   pool_class->alloc_buffer = gst_cl_buffer_pool_alloc_buffer;
 }
 

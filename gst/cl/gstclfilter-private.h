@@ -42,6 +42,9 @@ void gst_cl_filter_class_init_caps (GstBaseTransformClass *klass);
 void gst_cl_filter_class_init_allocation (GstBaseTransformClass *klass);
 void gst_cl_filter_class_init_dataflow (GstBaseTransformClass *klass);
 
+/* With the sink pad's stream lock, FALSE means that the filter cannot stop. */
+gboolean gst_cl_pad_is_flushing (GstPad *pad);
+
 GstClMemoryKinds gst_cl_caps_get_memory_kind (const GstCaps *caps);
 GstCaps *gst_cl_caps_without_features (const GstCaps *caps);
 

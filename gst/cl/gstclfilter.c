@@ -184,12 +184,25 @@ answer_context_query (GstClFilter *self, GstQuery *query)
   return shared != NULL;
 }
 
+gboolean
+gst_cl_pad_is_flushing (GstPad *pad)
+{
+  GST_OBJECT_LOCK (pad);
+  const gboolean flushing = GST_PAD_IS_FLUSHING (pad);
+  GST_OBJECT_UNLOCK (pad);
+  return flushing;
+}
+
 static gboolean
 gst_cl_filter_query (
     GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 {
   GstClFilter *self = GST_CL_FILTER (transform);
 
+  /* Unlike buffers and events, these still arrive while we stop. */
+  if (GST_QUERY_IS_SERIALIZED (query) &&
+      gst_cl_pad_is_flushing (transform->sinkpad))
+    return FALSE;
   if (gst_cl_is_context_query (query) && answer_context_query (self, query))
     return TRUE;
   if (GST_CL_HAVE_GL && gst_cl_gl_answer_query (self, direction, query))

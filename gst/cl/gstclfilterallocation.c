@@ -73,7 +73,7 @@ gst_cl_filter_decide_allocation (GstBaseTransform *transform, GstQuery *query)
     gst_query_parse_nth_allocation_pool (query, 0, &proposed, NULL, NULL, NULL);
   GstClContext *next_context = gst_cl_buffer_pool_get_context (proposed);
 
-  priv->downstream_reads_video_meta = priv->out.kind != GST_CL_MEMORY_SYSTEM ||
+  priv->downstream_reads_video_meta = priv->out.kind == GST_CL_MEMORY_GL ||
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   priv->downstream_is_cpu = next_context
       ? next_context != priv->context

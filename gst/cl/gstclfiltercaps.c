@@ -92,8 +92,34 @@ named_kinds (const GstCaps *caps)
   return kinds;
 }
 
+/* Whether every element that will look at the frames from @pad is made for
+ * OpenCL memory. Caps do not tell: videocrop and deinterlace show those of the
+ * element after them, and then cannot do their work. Elements that take any
+ * caps, such as queues and bins, are looked through. */
+static gboolean
+only_opencl_follows (GstPad *pad) /* NOLINT(misc-no-recursion) */
+{
+  g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
+  if (!peer)
+    return FALSE;
+
+  g_autoptr (GstCaps) allowed = gst_pad_get_pad_template_caps (peer);
+  if (!gst_caps_is_any (allowed) && !GST_IS_PROXY_PAD (peer))
+    return (named_kinds (allowed) & GST_CL_MEMORY_OPENCL) != 0;
+
+  g_autoptr (GstIterator) links = gst_pad_iterate_internal_links (peer);
+  g_auto (GValue) link = G_VALUE_INIT;
+  gboolean result = FALSE;
+
+  while (links && gst_iterator_next (links, &link) == GST_ITERATOR_OK)
+    if (!(result = only_opencl_follows (g_value_get_object (&link))))
+      break;
+  return result;
+}
+
 /* A peer that takes anything, as filesink and appsink do, expects system
- * memory. Frames stay on the device only for one that asks by name. */
+ * memory. Our own memory serves as that too, and stays on the device if it
+ * reaches another filter untouched. */
 static GstClMemoryKinds
 choose_kind (GstPad *pad, const GstCaps *candidates)
 {
@@ -102,6 +128,8 @@ choose_kind (GstPad *pad, const GstCaps *candidates)
   GstClMemoryKinds wanted =
       possible & (named_kinds (peer_caps) | GST_CL_MEMORY_SYSTEM);
 
+  if ((wanted & GST_CL_MEMORY_SYSTEM) && !only_opencl_follows (pad))
+    wanted &= ~GST_CL_MEMORY_OPENCL;
   /* A peer that merely accepts textures is no reason to start GL. */
   if (GST_CL_HAVE_GL && wanted == (GST_CL_MEMORY_GL | GST_CL_MEMORY_SYSTEM) &&
       !gst_cl_gl_is_beyond (pad))

@@ -390,7 +390,7 @@ gst_cl_backproject_class_init (GstClBackprojectClass *klass)
   filter_class->reset = gst_cl_backproject_reset;
   filter_class->release = gst_cl_backproject_release;
   GST_CL_BATCH_FILTER_CLASS (klass)->drain = gst_cl_backproject_drain;
-  GST_CL_BATCH_FILTER_CLASS (klass)->drains_at_gaps = TRUE;
+  GST_CL_BATCH_FILTER_CLASS (klass)->drains_early = TRUE;
 
   gst_cl_filter_class_add_pads (
       filter_class, GST_CL_FORMATS_GRAY, "GRAY_F32LE");

@@ -211,7 +211,8 @@ get_program (const GstClBackprojector *self, const Variant *variant,
     const gchar *source, guint depth, GError **error)
 {
   g_autofree gchar *options = g_strdup_printf (
-      "-cl-mad-enable -DSAMPLE=%s -DSTORAGE=STORAGE_%s -DLANES=%u -DDEPTH=%u "
+      "-w -cl-mad-enable -DSAMPLE=%s -DSTORAGE=STORAGE_%s -DLANES=%u "
+      "-DDEPTH=%u "
       "-DPAD=%d -DFRACTION_BITS=%d -DTILE_X=%u -DTILE_Y=%u -DITEMS=%u",
       gst_cl_sample_type (&self->sinogram), storage_name (self, variant),
       count_lanes (self, variant), depth, PAD, GST_CL_GEOMETRY_FRACTION_BITS,

@@ -31,8 +31,8 @@ gst_cl_backproject_install_settings (GstClFilterClass *klass)
   const GParamFlags not_animated = GST_CL_PARAM_LIVE & ~GST_PARAM_CONTROLLABLE;
   GParamSpec *const specs[] = {
     g_param_spec_double ("axis-pos", "Axis position",
-        "Column index of the rotation axis plus 0.5 (negative: the middle)", -1,
-        MAX_POSITION, -1, GST_CL_PARAM_LIVE),
+        "Column index of the rotation axis plus 0.5 (-1: the middle)",
+        -MAX_POSITION, MAX_POSITION, -1, GST_CL_PARAM_LIVE),
     g_param_spec_boolean ("find-axis", "Find the axis",
         "Measure the axis position, use it and post it on the bus", FALSE,
         not_animated),
@@ -116,7 +116,7 @@ gst_cl_backproject_read_geometry (const GstClSettings *settings,
   *geometry = (GstClGeometry){
     .bins = info->width,
     .angles = read_angles (settings, info->height, sinogram, error),
-    .axis = axis < 0 ? info->width / 2.0 : axis,
+    .axis = axis == -1 ? info->width / 2.0 : axis,
     .roi_x = gst_cl_settings_get_number (settings, "roi-x"),
     .roi_y = gst_cl_settings_get_number (settings, "roi-y"),
   };

@@ -86,17 +86,37 @@ compare_directions (const void *a, const void *b)
   return (difference > 0) - (difference < 0);
 }
 
-/* Counted from the smallest angle, so that the ends of the scan stay ends. */
+/* The angle after the widest gap in the turn, since an encoder may wrap. */
+static gdouble
+start_of_scan (const gdouble *angles, guint count)
+{
+  g_autofree Direction *turn = g_new (Direction, count);
+  gdouble widest = 0, start = 0;
+
+  for (guint i = 0; i < count; i++)
+    turn[i] = (Direction){ fmod (fmod (angles[i], 360) + 360, 360), i };
+  qsort (turn, count, sizeof (Direction), compare_directions);
+  for (guint i = 0; i < count; i++) {
+    const gdouble gap = turn[i].degrees -
+        (i ? turn[i - 1].degrees : turn[count - 1].degrees - 360);
+
+    if (gap > widest + SAME_ANGLE) {
+      widest = gap;
+      start = angles[turn[i].row];
+    }
+  }
+  return start;
+}
+
+/* Counted from the start, so that the ends of the scan stay ends. */
 static Direction *
 sort_directions (const gdouble *angles, guint count)
 {
   Direction *directions = g_new (Direction, count);
-  gdouble smallest = angles[0];
+  const gdouble start = start_of_scan (angles, count);
 
-  for (guint i = 1; i < count; i++)
-    smallest = MIN (smallest, angles[i]);
   for (guint i = 0; i < count; i++) {
-    const gdouble turned = fmod (angles[i], 180) - fmod (smallest, 180);
+    const gdouble turned = fmod (angles[i], 180) - fmod (start, 180);
 
     directions[i] = (Direction){ fmod (turned + 360 + SAME_ANGLE, 180), i };
   }

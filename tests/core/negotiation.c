@@ -12,7 +12,10 @@ static const struct {
   { "fakesink", FALSE },
   { "videoconvert ! fakesink", FALSE },
   { "video/x-raw ! clmask ! fakesink", FALSE },
+  { "videocrop left=10 ! clmask ! fakesink", FALSE },
+  { "tee name=t t. ! queue ! clmask ! fakesink t. ! queue ! fakesink", FALSE },
   { "clmask ! fakesink", TRUE },
+  { "( queue ! clmask ! fakesink )", TRUE },
   { "queue ! cldevice ! clmask ! fakesink", TRUE },
   { "cldownload ! fakesink", TRUE },
   { OPENCL_CAPS " ! fakesink", TRUE },
@@ -80,7 +83,8 @@ GST_END_TEST
 GST_START_TEST (a_sink_without_video_meta_gets_the_default_layout)
 {
   static const gchar *const chains[] = { "clmask", "clmask ! cldownload",
-    "clupload ! cldownload" };
+    "clupload ! cldownload", "clupload",
+    "clmask ! tee name=t t. ! queue ! clmask ! fakesink t. ! queue" };
   g_autoptr (GstElement) pipeline = pipeline_new (
       "videotestsrc num-buffers=1 ! "
       "video/x-raw,format=I420,width=67,height=35 ! %s ! appsink name=sink",
@@ -131,7 +135,7 @@ negotiation_suite (void)
       test_format_count (TRUE));
   tcase_add_test (tests, upload_gives_device_memory);
   tcase_add_loop_test (
-      tests, a_sink_without_video_meta_gets_the_default_layout, 0, 3);
+      tests, a_sink_without_video_meta_gets_the_default_layout, 0, 5);
   tcase_add_test (tests, offers_upstream_a_pool);
   return suite;
 }

@@ -151,7 +151,12 @@ GST_START_TEST (starts_and_stops_a_thousand_times)
       numbered_pipeline ("", "cldevice ! " FILTERS);
 
   for (guint i = 0; i < 1000; i++) {
-    gst_element_set_state (pipeline, GST_STATE_PLAYING);
+    /* Straight to PLAYING, a restarted appsink can lose its first frame. */
+    gst_element_set_state (pipeline, GST_STATE_PAUSED);
+    if (i % 3) {
+      gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+      gst_element_set_state (pipeline, GST_STATE_PLAYING);
+    }
     expect_frames (pipeline, 0, i % 3);
     if (i % 2)
       stop (pipeline);

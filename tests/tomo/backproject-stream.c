@@ -42,6 +42,20 @@ GST_START_TEST (test_prerolls_beside_another_branch)
 }
 GST_END_TEST
 
+/* The mixer waits for slices, so the tee stops short of a whole batch. */
+GST_START_TEST (test_a_stalled_input_ends_the_batch)
+{
+  g_autoptr (GstElement) pipeline = pipeline_new (
+      "videotestsrc num-buffers=12 ! "
+      "video/x-raw,format=GRAY8,width=20,height=9 ! tee name=t ! queue ! "
+      "clbackproject batch=64 ! "
+      "clconvert ! video/x-raw,format=GRAY8 ! compositor name=mixer ! fakesink "
+      "t. ! queue max-size-buffers=4 ! mixer.");
+
+  pipeline_run (pipeline);
+}
+GST_END_TEST
+
 GST_START_TEST (test_live_latency)
 {
   const Scan scan = scan_new (20, 9);
@@ -359,6 +373,7 @@ backproject_stream_suite (void)
   suite_add_tcase (suite, tc);
   tcase_add_loop_test (tc, test_every_slice_comes_out_in_order, 0, 3);
   tcase_add_test (tc, test_prerolls_beside_another_branch);
+  tcase_add_test (tc, test_a_stalled_input_ends_the_batch);
   tcase_add_loop_test (tc, test_live_latency, 0, 2);
   tcase_add_test (tc, test_flush_in_mid_batch);
   tcase_add_test (tc, test_a_gap_does_not_overtake);

@@ -84,6 +84,8 @@ GST_START_TEST (test_uneven_angles)
     { "270,0,-30,30,190", { 270, 0, -30, 30, 190 }, { 60, 20, 45, 40, 15 } },
     /* The ends do not stand in for a missing wedge. */
     { "0,10,30,40,60", { 0, 10, 30, 40, 60 }, { 15, 15, 15, 15, 20 } },
+    /* Nor do they where the encoder wraps. */
+    { "340,350,0,10,20", { 340, 350, 0, 10, 20 }, { 1, 1, 1, 1, 1 } },
     /* Repeats share their direction. */
     { "0,60,60,60,120", { 0, 60, 60, 60, 120 }, { 60, 20, 20, 20, 60 } },
     /* An even list is a range. */
