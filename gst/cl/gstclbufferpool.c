@@ -33,7 +33,8 @@ gst_cl_buffer_pool_get_options (GstBufferPool *pool)
 static gboolean
 apply_alignment (GstVideoInfo *info, GstStructure *config)
 {
-  GstVideoAlignment alignment;
+  /* Since 1.28, videotestsrc sets the option without giving an alignment. */
+  GstVideoAlignment alignment = { 0 };
 
   gst_buffer_pool_config_get_video_alignment (config, &alignment);
   for (guint p = 0; p < GST_VIDEO_MAX_PLANES; p++)

@@ -151,6 +151,23 @@ GST_START_TEST (pool_gives_decoders_their_margins)
 }
 GST_END_TEST
 
+GST_START_TEST (pool_takes_the_alignment_option_without_an_alignment)
+{
+  g_autoptr (Picture) in = picture_new ("RGBA", 96, 24, "");
+  g_autoptr (GstBufferPool) pool =
+      gst_cl_buffer_pool_new (test_context (), in->caps, 1, TRUE);
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+
+  gst_buffer_pool_config_add_option (
+      config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT);
+  fail_unless (gst_buffer_pool_set_config (pool, config));
+
+  g_autoptr (GstBuffer) buffer = gst_cl_buffer_pool_acquire (pool, NULL);
+  fail_unless_equals_int (gst_buffer_get_size (buffer), in->info.size);
+  gst_buffer_pool_set_active (pool, FALSE);
+}
+GST_END_TEST
+
 static Suite *
 memory_suite (void)
 {
@@ -165,6 +182,7 @@ memory_suite (void)
   tcase_add_loop_test (tests, filters_unaligned_device_memory, 0, 3);
   tcase_add_loop_test (tests, filters_a_memory_for_each_plane, 0, 2);
   tcase_add_test (tests, pool_gives_decoders_their_margins);
+  tcase_add_test (tests, pool_takes_the_alignment_option_without_an_alignment);
   return suite;
 }
 

@@ -22,14 +22,17 @@ test('example-out-of-tree', expect_output,
   args: ['00 ff ff ff', files('out-of-tree'), meson.project_build_root(), examples / 'negative'],
   env: test_env, depends: plugins, timeout: 300)
 
-python = find_program('/usr/bin/python3', required: false)
-if (gstcl_gir.length() > 0 and python.found() and
-    run_command(python, '-c', 'import gi, numpy', check: false).returncode() == 0)
-  test('example-numpy', expect_output,
-    args: ['128 became [149, 119, 63]', files(examples / 'numpy_frames.py')],
-    env: test_variables + {
-      'GI_TYPELIB_PATH': meson.project_build_root() / 'gst' / 'cl',
-      'LD_LIBRARY_PATH': meson.project_build_root() / 'gst' / 'cl',
-    },
-    depends: [plugins, gstcl_gir], timeout: 300)
-endif
+# The first Python that has the modules; Debian's may not be first in PATH.
+foreach name : gstcl_gir.length() > 0 ? ['python3', '/usr/bin/python3'] : []
+  python = find_program(name, required: false)
+  if python.found() and run_command(python, '-c', 'import gi, numpy', check: false).returncode() == 0
+    test('example-numpy', expect_output,
+      args: ['128 became [149, 119, 63]', python.full_path(), files(examples / 'numpy_frames.py')],
+      env: test_variables + {
+        'GI_TYPELIB_PATH': meson.project_build_root() / 'gst' / 'cl',
+        'LD_LIBRARY_PATH': meson.project_build_root() / 'gst' / 'cl',
+      },
+      depends: [plugins, gstcl_gir], timeout: 300)
+    break
+  endif
+endforeach
