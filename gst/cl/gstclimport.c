@@ -15,8 +15,12 @@ static gboolean
 map_frame (GstVideoFrame *mapped, GstBuffer *buffer, const GstVideoInfo *info,
     GstMapFlags flags, GError **error)
 {
-  if (gst_video_frame_map (mapped, (GstVideoInfo *) info, buffer, flags))
+  if (gst_video_frame_map (mapped, (GstVideoInfo *) info, buffer, flags)) {
+    /* A video meta cannot name a float format, and the one that it names has no
+     * planes to unmap. */
+    mapped->info.finfo = info->finfo;
     return TRUE;
+  }
 
   g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
       "A frame's memory could not be mapped. Check the device that made it, or "

@@ -8,7 +8,8 @@ hdf5_dep = dependency('hdf5', version: '>= 1.10.5', method: 'pkg-config',
   required: get_option('hdf5').require(deflate_dep.found()))
 
 floatio_formats = {
-  'openexr': [openexr_dep, files('gstexrfile.c', 'gstexrsrc.c', 'gstprimaries.c')],
+  'openexr': [openexr_dep, files('gstexrfile.c', 'gstexrsrc.c', 'gstprimaries.c',
+    '../gstprimariesmatrix.c')],
   'tiff': [tiff_dep, files('gsttifffile.c', 'gsttifflist.c', 'gsttiffread.c',
     'gsttiffsink.c', 'gsttiffsrc.c', 'gsttiffwriter.c', 'gstupstreamwatch.c')],
   'hdf5': [hdf5_dep, files('gsthdf5chunks.c', 'gsthdf5layout.c', 'gsthdf5src.c',

@@ -145,23 +145,38 @@ GST_START_TEST (size_format_and_memory_change_mid_stream)
 }
 GST_END_TEST
 
+static GstPadProbeReturn
+check_order (GstPad *pad, GstPadProbeInfo *info, gpointer next)
+{
+  g_autoptr (GstSample) sample = gst_sample_new (info->data, NULL, NULL, NULL);
+
+  assert_is_frame (sample, (*(guint *) next)++);
+  return GST_PAD_PROBE_OK;
+}
+
+/* Checked at the pad, since a restarted appsink can give an old frame. */
 GST_START_TEST (starts_and_stops_a_thousand_times)
 {
   g_autoptr (GstElement) pipeline =
-      numbered_pipeline ("", "cldevice ! " FILTERS);
+      numbered_pipeline ("num-buffers=4", "cldevice ! " FILTERS);
+  guint next;
 
+  g_object_set (
+      child (pipeline, "sink"), "max-buffers", 0, "wait-on-eos", FALSE, NULL);
+  gst_pad_add_probe (GST_BASE_SINK_PAD (child (pipeline, "sink")),
+      GST_PAD_PROBE_TYPE_BUFFER, check_order, &next, NULL);
   for (guint i = 0; i < 1000; i++) {
-    /* Straight to PLAYING, a restarted appsink can lose its first frame. */
-    gst_element_set_state (pipeline, GST_STATE_PAUSED);
-    if (i % 3) {
-      gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+    next = 0;
+    if (i % 3 == 0) {
+      pipeline_run (pipeline);
+      fail_unless_equals_int (next, 4);
+    } else {
       gst_element_set_state (pipeline, GST_STATE_PLAYING);
-    }
-    expect_frames (pipeline, 0, i % 3);
-    if (i % 2)
-      stop (pipeline);
-    else
+      g_usleep (i % 500);
       gst_element_set_state (pipeline, GST_STATE_READY);
+      if (i % 3 == 2)
+        stop (pipeline);
+    }
   }
 }
 GST_END_TEST
