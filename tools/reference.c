@@ -34,10 +34,9 @@ print_value (const GValue *value)
     printf ("%g", g_value_get_double (value));
   } else if (GST_VALUE_HOLDS_ARRAY (value)) {
     printf ("`<");
-    for (guint i = 0; i < gst_value_array_get_size (value); i++) {
-      printf ("%s", i ? "," : "");
-      print_value (gst_value_array_get_value (value, i));
-    }
+    for (guint i = 0; i < gst_value_array_get_size (value); i++)
+      printf ("%s%g", i ? "," : "",
+          g_value_get_double (gst_value_array_get_value (value, i)));
     printf (">`");
   } else if (G_VALUE_HOLDS_BOXED (value) && !g_value_get_boxed (value)) {
     printf ("none");
