@@ -83,15 +83,25 @@ is_inner (Block block, int x, int y)
 #define SIDE_ARGUMENTS(type, side) \
   global type *restrict side##0, global type *restrict side##1, \
       global type *restrict side##2, uint4 side##_offset, uint4 side##_stride
+#define FIELD (FIELDS > 1 ? (uint) get_global_id (2) : 0)
+#define SIDE_PLANE(side, n) \
+  side##n + (side##_offset.s##n + FIELD * side##_stride.s##n)
 #define SIDE_PLANES(side) \
   { \
-    side##0 + side##_offset.x, side##1 + side##_offset.y, \
-        side##2 + side##_offset.z \
+    SIDE_PLANE (side, 0), SIDE_PLANE (side, 1), SIDE_PLANE (side, 2) \
   }
 #define SIDE_STRIDES(side) \
   { \
-    side##_stride.x, side##_stride.y, side##_stride.z \
+    FIELDS *side##_stride.x, FIELDS *side##_stride.y, FIELDS *side##_stride.z \
   }
+
+/* With two FIELDS, a block's rows and height are those of its field. This gives
+ * the row of the whole frame. */
+INLINE int
+frame_row (int y)
+{
+  return FIELDS * y + FIELD;
+}
 
 /* Defines kernel @name, which calls void visit (Block, Params) on each block.
  * Only the kernel that the host asks for is compiled. */

@@ -63,7 +63,8 @@ column_distance (Block block, Params params, intN x)
 INLINE float
 row_distance (Block block, Params params, int y)
 {
-  return fabs (clamp_index (y, block.height) + 0.5f - params.center.y);
+  return fabs (
+      frame_row (clamp_index (y, block.height)) + 0.5f - params.center.y);
 }
 
 INLINE Pixels
@@ -128,9 +129,9 @@ squared_level (Params params, float dx, float dy)
 INLINE void
 mask_block (Block block, Params params)
 {
-  const float half_width = 0.5f * LANES, half_height = 0.5f * ROWS;
+  const float half_width = 0.5f * LANES, half_height = 0.5f * ROWS * FIELDS;
   const float dx = fabs (block.x + half_width - params.center.x);
-  const float dy = fabs (block.y + half_height - params.center.y);
+  const float dy = fabs (FIELDS * block.y + half_height - params.center.y);
   const bool is_within =
       squared_level (params, dx + half_width, dy + half_height) < 1.0f;
   const bool is_beyond =

@@ -5,8 +5,8 @@
  * in the output's colour model. PIXEL_KERNEL makes a kernel of it. What it
  * loads and does not use costs nothing.
  *
- * The host defines IS_CPU, LANES, ROWS, REACH, IS_RAGGED and EACH_PARAM, and
- * for each of IN_ and OUT_:
+ * The host defines IS_CPU, LANES, ROWS, REACH, FIELDS, IS_RAGGED and
+ * EACH_PARAM, and for each of IN_ and OUT_:
  *
  *   IS_RGB, IS_GRAY, HAS_ALPHA, DEPTH (32 for float), ALIGNMENT
  *   X_SUB, Y_SUB, X_COSITED, Y_COSITED    chroma subsampling and siting

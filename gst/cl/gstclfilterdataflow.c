@@ -142,6 +142,11 @@ process (GstClFilter *self, GstClJob *job, GstBuffer **input,
   if (!import (&priv->in, job, *input, &in, error))
     return GST_FLOW_ERROR;
 
+  in.is_interlaced =
+      in.info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
+      (in.info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
+          GST_BUFFER_FLAG_IS_SET (*input, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+
   if (priv->bypass)
     *output = bypass (self, job, input, &in, error);
   else if (klass->process)

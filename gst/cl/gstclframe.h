@@ -11,6 +11,7 @@ G_BEGIN_DECLS
  * @info: the format and size. Its layout is the default, not this frame's.
  * @buffer: owns the planes' memory
  * @planes: where each plane is
+ * @is_interlaced: whether its rows alternate between two fields
  *
  * A frame in the memory of one context, ready for kernels.
  */
@@ -18,6 +19,7 @@ typedef struct {
   const GstVideoInfo *info;
   GstBuffer *buffer;
   GstClRows planes[GST_CL_MAX_PLANES];
+  gboolean is_interlaced;
 } GstClFrame;
 
 GST_CL_API void gst_cl_frame_clear (GstClFrame *frame);

@@ -124,10 +124,15 @@ choose_variant (const GstClPixelPass *pass, const GstClDeviceInfo *device,
                                            : 1,
     .reach = pass->reach,
     .has_ptx = device->compute_capability > 0,
+    /* Interlaced 4:2:0 pairs each row with the next of its own field. */
+    .fields = in != out && in->is_interlaced && has_row_pairs &&
+            in->info->height % 4 == 0
+        ? 2
+        : 1,
   };
 
   variant.ragged = device->is_cpu || in->info->width % variant.lanes ||
-      in->info->height % variant.rows;
+      in->info->height % (variant.rows * variant.fields);
   return variant;
 }
 
@@ -187,12 +192,13 @@ static GstClRange
 choose_range (const GstClPixelVariant *variant, const GstVideoInfo *info)
 {
   const gsize across = (info->width + variant->lanes - 1) / variant->lanes;
-  const gsize down = (info->height + variant->rows - 1) / variant->rows;
+  const gsize down =
+      (info->height / variant->fields + variant->rows - 1) / variant->rows;
 
   if (variant->is_cpu)
-    return (GstClRange){ .items = { down } };
-  return (
-      GstClRange){ { across, down }, { GPU_GROUP_WIDTH, GPU_GROUP_HEIGHT } };
+    return (GstClRange){ .items = { down, 0, variant->fields } };
+  return (GstClRange){ { across, down, variant->fields },
+    { GPU_GROUP_WIDTH, GPU_GROUP_HEIGHT } };
 }
 
 /**
@@ -246,7 +252,8 @@ gst_cl_pixel_pass_run (GstClPixelPass *pass, GstClJob *job, const gchar *kernel,
 
   GstClArg *next = add_frame_args (args, in, GST_MAP_READ);
   next = add_frame_args (next, target, out ? GST_MAP_WRITE : GST_MAP_READ);
-  *next++ = GST_CL_ARG_INT2 (in->info->width, in->info->height);
+  *next++ =
+      GST_CL_ARG_INT2 (in->info->width, in->info->height / variant.fields);
   memcpy (next, params->args, params->count * sizeof (GstClArg));
 
   return ensure_program (pass, context, &variant, kernel, params, error) &&

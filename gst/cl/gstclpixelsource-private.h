@@ -22,6 +22,7 @@ typedef struct {
   guint reach;
   gboolean ragged; /* some blocks hang over the right or bottom edge */
   gboolean has_ptx;
+  gsize fields; /* 2 to work on each field as on a frame of its own, else 1 */
 } GstClPixelVariant;
 
 /* The definitions that kernels/pixel.h expects, followed by @source and the

@@ -127,6 +127,7 @@ gst_cl_pixel_source_new (const GstClPixelVariant *variant,
   define_int (text, "", "LANES", variant->lanes);
   define_int (text, "", "HALF_LANES", variant->lanes / 2);
   define_int (text, "", "ROWS", variant->rows);
+  define_int (text, "", "FIELDS", variant->fields);
   define_int (text, "", "REACH", variant->reach);
   define_int (text, "", "IS_RAGGED", variant->ragged);
   define_side (text, "IN_", &variant->in);

@@ -42,6 +42,9 @@ extern const struct BenchSize {
  * one memory, so it runs only the pageable rows. */
 gboolean bench_wants (const gchar *name, const BenchFrames *frames);
 
+/* Whether a pattern on the command line starts with @prefix. */
+gboolean bench_is_named (const gchar *prefix);
+
 /* Enough different frames that no cache holds them, as GBytes. */
 GPtrArray *bench_make_frames (const BenchFrames *frames, GstCaps **caps);
 

@@ -52,6 +52,15 @@ bench_wants (const gchar *name, const BenchFrames *frames)
   return !*patterns;
 }
 
+gboolean
+bench_is_named (const gchar *prefix)
+{
+  for (gchar **pattern = patterns; *pattern; pattern++)
+    if (g_str_has_prefix (*pattern, prefix))
+      return TRUE;
+  return FALSE;
+}
+
 static gint
 compare_doubles (gconstpointer a, gconstpointer b)
 {
@@ -97,12 +106,12 @@ bench_report (const gchar *name, const BenchFrames *frames, BenchTime ours,
   g_autofree gchar *row = row_name (name, frames);
 
   if (!has_header)
-    g_print ("# %s; microseconds a frame\n%-46s %9s %9s %9s %9s %9s %9s  %s\n",
+    g_print ("# %s; microseconds a frame\n%-54s %9s %9s %9s %9s %9s %9s  %s\n",
         gst_cl_context_get_device (context)->name, "", "pipeline", "x copy",
         "kernels", "x copy", "peer", "speed-up", "peer");
   has_header = TRUE;
 
-  g_print ("%-46s", row);
+  g_print ("%-54s", row);
   print_cell (ours.wall * 1e6, 1);
   print_cell (ours.wall / limit.wall, 2);
   print_cell (ours.kernels * 1e6, 1);

@@ -6,4 +6,7 @@ foreach name : ['chains', 'mask', 'noise', 'sepia', 'sobel']
   }
 endforeach
 
-benchmarks += {'video': declare_dependency(sources: files('bench.c'))}
+benchmarks += {
+  'video': declare_dependency(sources: files('bench.c')),
+  'formats': declare_dependency(sources: files('bench-formats.c')),
+}
