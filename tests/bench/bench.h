@@ -51,6 +51,18 @@ GPtrArray *bench_make_frames (const BenchFrames *frames, GstCaps **caps);
 /* Runs appsrc ! @launch ! fakesink. "benchcopy" is a plain copy kernel. */
 BenchTime bench_pipeline (const BenchFrames *frames, const gchar *launch);
 
+/* The same in two steps, to use the frames for several pipelines. */
+typedef struct {
+  BenchFrames frames;
+  GstCaps *caps;
+  GPtrArray *memories;
+} BenchInput;
+
+BenchInput *bench_input_new (const BenchFrames *frames);
+BenchTime bench_input_run (BenchInput *input, const gchar *launch);
+void bench_input_free (BenchInput *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BenchInput, bench_input_free)
+
 /* Runs $FFMPEG or ffmpeg. @before is applied once to each input frame and
  * @filters to every frame; either may use the OpenCL device. */
 gdouble bench_ffmpeg (const BenchFrames *frames, const gchar *pixel_format,

@@ -181,9 +181,44 @@ play (GstElement *pipeline, GstCaps *caps, Run *run, GError **error)
   return GST_MESSAGE_TYPE (message) == GST_MESSAGE_EOS;
 }
 
+BenchInput *
+bench_input_new (const BenchFrames *frames)
+{
+  BenchInput *input = g_new (BenchInput, 1);
+  g_autoptr (GPtrArray) all = bench_make_frames (frames, &input->caps);
+
+  input->frames = *frames;
+  input->memories =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gst_memory_unref);
+  for (guint i = 0; i < all->len; i++)
+    g_ptr_array_add (
+        input->memories, make_memory (frames->memory, all->pdata[i]));
+  if (frames->memory == BENCH_DEVICE)
+    gst_caps_set_features_simple (input->caps,
+        gst_caps_features_new_single (GST_CAPS_FEATURE_MEMORY_OPENCL));
+  return input;
+}
+
+void
+bench_input_free (BenchInput *input)
+{
+  g_ptr_array_unref (input->memories);
+  gst_caps_unref (input->caps);
+  g_free (input);
+}
+
 BenchTime
 bench_pipeline (const BenchFrames *frames, const gchar *launch)
 {
+  g_autoptr (BenchInput) input = bench_input_new (frames);
+
+  return bench_input_run (input, launch);
+}
+
+BenchTime
+bench_input_run (BenchInput *input, const gchar *launch)
+{
+  const BenchFrames *frames = &input->frames;
   /* Host to host, a queue lets one frame download while the next uploads. */
   g_autofree gchar *ending = frames->memory == BENCH_DEVICE
       ? g_strdup ("video/x-raw(" GST_CAPS_FEATURE_MEMORY_OPENCL ")")
@@ -197,23 +232,11 @@ bench_pipeline (const BenchFrames *frames, const gchar *launch)
   g_autoptr (GError) error = NULL;
   g_autoptr (GstElement) pipeline =
       gst_parse_launch_full (text, NULL, GST_PARSE_FLAG_FATAL_ERRORS, &error);
-  g_autoptr (GPtrArray) memories =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) gst_memory_unref);
-  Run run = { frames, memories };
+  Run run = { frames, input->memories };
 
-  if (pipeline) {
-    g_autoptr (GstCaps) caps = NULL;
-    g_autoptr (GPtrArray) all = bench_make_frames (frames, &caps);
-
-    for (guint i = 0; i < all->len; i++)
-      g_ptr_array_add (memories, make_memory (frames->memory, all->pdata[i]));
-    if (frames->memory == BENCH_DEVICE)
-      gst_caps_set_features_simple (
-          caps, gst_caps_features_new_single (GST_CAPS_FEATURE_MEMORY_OPENCL));
-    if (play (pipeline, caps, &run, &error))
-      return (BenchTime){ bench_median (run.wall, WINDOWS),
-        bench_median (run.kernels, WINDOWS) };
-  }
+  if (pipeline && play (pipeline, input->caps, &run, &error))
+    return (BenchTime){ bench_median (run.wall, WINDOWS),
+      bench_median (run.kernels, WINDOWS) };
   bench_skip (launch, error->message);
   return (BenchTime){ NAN, NAN };
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Every filter on every format, with the rows farthest from a copy listed last.
+/* Every filter on every format, and then the ten rows farthest from a copy.
  * That is 2,000 rows on a GPU, so it runs only when a pattern starts with
  * "formats". */
 #include "tests/bench/bench.h"
@@ -13,6 +13,9 @@ static const struct {
   { "formats-noise", "clnoise" },
   { "formats-noise-channels", "clnoise mode=channels" },
   { "formats-mask", "clmask" },
+  { "formats-convert", "clconvert ! video/x-raw(ANY),format=BGRA" },
+  { "formats-clkernel",
+      "clkernel source=\"r = 1 - r; g = 1 - g; b = 1 - b;\"" },
 };
 
 typedef struct {
@@ -28,12 +31,13 @@ by_distance (gconstpointer a, gconstpointer b)
   const gdouble difference = first->time.kernels / first->limit.kernels -
       second->time.kernels / second->limit.kernels;
 
-  return (difference > 0) - (difference < 0);
+  return (difference < 0) - (difference > 0);
 }
 
 static void
 time_format (GArray *rows, const BenchFrames *frames)
 {
+  g_autoptr (BenchInput) input = NULL;
   BenchTime limit = { NAN, NAN };
 
   for (guint f = 0; f < G_N_ELEMENTS (filters); f++) {
@@ -43,11 +47,14 @@ time_format (GArray *rows, const BenchFrames *frames)
     if (!bench_wants (filters[f].name, frames) ||
         (needs_color && g_str_has_prefix (frames->format, "GRAY")))
       continue;
-    if (isnan (limit.wall))
-      limit = bench_pipeline (frames, "benchcopy");
+    if (!input) {
+      input = bench_input_new (frames);
+      limit = bench_input_run (input, "benchcopy");
+    }
 
     const Row row = { filters[f].name, *frames,
-      bench_pipeline (frames, filters[f].launch), limit };
+      bench_input_run (input, filters[f].launch), limit };
+    bench_report (row.name, frames, row.time, limit, NULL, NAN);
     g_array_append_val (rows, row);
   }
 }
@@ -67,7 +74,8 @@ bench_run (void)
             rows, &(BenchFrames){ *format, size->width, size->height, memory });
 
   g_array_sort (rows, by_distance);
-  for (guint i = 0; i < rows->len; i++) {
+  g_print ("# farthest from a copy\n");
+  for (guint i = 0; i < MIN (rows->len, 10); i++) {
     const Row *row = &g_array_index (rows, Row, i);
     bench_report (row->name, &row->frames, row->time, row->limit, NULL, NAN);
   }
