@@ -42,9 +42,17 @@ gst_cl_tonemap_transform_caps (
   GstClHdrSource source;
 
   gst_cl_caps_remove_hdr_fields (open);
-  return gst_cl_hdr_source_from_caps (&source, caps)
-      ? open
-      : gst_caps_merge (gst_caps_copy (caps), open);
+  if (gst_cl_hdr_source_from_caps (&source, caps))
+    return open;
+
+  /* Shown the colorimetry that downstream wants, a converter upstream would put
+   * that name on HDR frames, and they would pass for SDR. */
+  GstCaps *same = gst_caps_copy (caps);
+  for (guint i = 0; direction == GST_PAD_SRC && i < gst_caps_get_size (same);
+       i++)
+    gst_structure_remove_field (
+        gst_caps_get_structure (same, i), "colorimetry");
+  return gst_caps_merge (same, open);
 }
 
 static const GstVideoFormatInfo *
@@ -263,4 +271,6 @@ static void
 gst_cl_tonemap_init (GstClTonemap *self)
 {
   gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (self), TRUE);
+  /* It would show upstream the colorimetry that transform_caps hides. */
+  gst_base_transform_set_prefer_passthrough (GST_BASE_TRANSFORM (self), FALSE);
 }

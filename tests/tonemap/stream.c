@@ -236,6 +236,22 @@ GST_START_TEST (repacks_sdr_for_a_fixed_output)
 }
 GST_END_TEST
 
+/* It takes no 12-bit format, so videoconvert chooses the caps that it gets. */
+GST_START_TEST (maps_hdr_that_a_converter_has_repacked)
+{
+  g_autoptr (GstHarness) harness =
+      harness_new ("videoconvert ! cltonemap dither=false peak=1000 ! "
+                   "capsfilter caps=video/x-raw,format=I420,colorimetry=bt709");
+  g_autoptr (Picture) in = picture_new ("I420_12LE", 96, 24, PQ);
+  const gdouble gray = 256 + 3504 * pq_from_nit (100);
+
+  for (gint i = 0; i < 96 * 24 * 3; i++)
+    *picture_code (in, i % 3, i / 3 % 96, i / 3 / 96) = i % 3 ? 2048 : gray;
+  /* Unmapped, it would be 127. */
+  fail_unless (fabs (background (harness, in) - 169.7) < 1);
+}
+GST_END_TEST
+
 GST_START_TEST (refuses_to_give_hdr)
 {
   g_autoptr (GstElement) pipeline = pipeline_new (
@@ -299,6 +315,7 @@ cltonemap_stream_suite (void)
   tcase_add_test (tests, drops_only_hdr_metas);
   tcase_add_test (tests, switches_between_sdr_and_hdr);
   tcase_add_test (tests, repacks_sdr_for_a_fixed_output);
+  tcase_add_test (tests, maps_hdr_that_a_converter_has_repacked);
   tcase_add_test (tests, refuses_to_give_hdr);
   tcase_add_loop_test (tests, feeds_an_encoder_from_a_decoder, 0, 2);
   return suite;
