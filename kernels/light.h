@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* From HDR pixels to display light, and from light to SDR pixels.
  *
- * The host defines IS_PQ, IS_HLG (neither means linear), OUT_IS_SRGB, and the
- * matrices SOURCE_TO_OUTPUT, SOURCE_TO_BT2020 and BT2020_TO_OUTPUT. */
+ * The host defines IS_PQ, IS_HLG (neither means linear), OUT_IS_SRGB,
+ * UNPREMULTIPLIES, and the matrices SOURCE_TO_OUTPUT, SOURCE_TO_BT2020 and
+ * BT2020_TO_OUTPUT. */
 #include "tonecurve.h" /* before Params, which points to a Curve */
 
 #include "pixel.h"
@@ -80,6 +81,17 @@ valid_signal (Pixels rgb)
   return rgb;
 }
 
+/* Other elements expect colour that alpha has not scaled. A pixel too clear to
+ * be seen is left as it is: it may be a glow, which would become blinding. */
+INLINE Pixels
+unpremultiplied (Pixels rgb)
+{
+  if (!UNPREMULTIPLIES)
+    return rgb;
+  return scaled (rgb,
+      DIVIDE (1.0f, rgb.alpha > 0x1p-9f ? AT_MOST (rgb.alpha, 1.0f) : 1.0f));
+}
+
 /* A CPU looks only about a hundred instructions ahead, and each step here waits
  * on the one before. So a block is taken one short step at a time, each step a
  * loop over its rows, whose rounds overlap. That is twice as fast. */
@@ -96,7 +108,8 @@ load_signals (Block block, Pixels rows[ROWS])
 {
   UNROLL
   for (int row = 0; row < ROWS; row++)
-    rows[row] = valid_signal (load_rgb (rows_below (block, row), 0, 0));
+    rows[row] = valid_signal (
+        unpremultiplied (load_rgb (rows_below (block, row), 0, 0)));
 }
 
 INLINE void

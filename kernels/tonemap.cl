@@ -140,14 +140,14 @@ map_bt2446a (CurveRef curve, Pixels rows[ROWS])
 }
 
 #if METHOD == PATTANAIK
-/* The mean luminance of the 8 neighbours, which measure_luminance stored. */
+/* The mean luminance of the 8 neighbours, which tone_measure stored. */
 INLINE floatN
 surround (Block block, Params params)
 {
   floatN sum = 0.0f;
 
-  block.in[0] = params.luminance;
-  block.in_stride[0] = params.luminance_stride;
+  block.in[0] = params.luminance + FIELD * params.luminance_stride;
+  block.in_stride[0] = FIELDS * params.luminance_stride;
   UNROLL
   for (int i = 0; i < 9; i++)
     if (i != 4)

@@ -83,7 +83,8 @@ gst_exr_src_complete_caps (GstFrameSrc *src, GstCaps *caps)
       round (CLAMP (info->pixel_aspect_ratio, 0.01, 100) * 9900) / 9900, &par_n,
       &par_d);
   gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING, colorimetry,
-      "pixel-aspect-ratio", GST_TYPE_FRACTION, par_n, par_d, NULL);
+      "pixel-aspect-ratio", GST_TYPE_FRACTION, par_n, par_d, "premultiplied",
+      G_TYPE_BOOLEAN, TRUE, NULL);
   if (info->fps_n > 0 && info->fps_d > 0)
     gst_caps_set_simple (
         caps, "framerate", GST_TYPE_FRACTION, info->fps_n, info->fps_d, NULL);

@@ -39,8 +39,8 @@ gst_cl_hdr_source_from_caps (GstClHdrSource *source, GstCaps *caps)
     return FALSE;
 
   /* The info has defaults in place of what the caps leave out. */
-  const gchar *name = gst_structure_get_string (
-      gst_caps_get_structure (caps, 0), "colorimetry");
+  const GstStructure *fields = gst_caps_get_structure (caps, 0);
+  const gchar *name = gst_structure_get_string (fields, "colorimetry");
   if (name)
     gst_video_colorimetry_from_string (&color, name);
 
@@ -54,6 +54,9 @@ gst_cl_hdr_source_from_caps (GstClHdrSource *source, GstCaps *caps)
   *source =
       (GstClHdrSource){ is_linear ? GST_VIDEO_TRANSFER_GAMMA10 : color.transfer,
         color.primaries, stated_peak (caps) };
+  if (is_linear)
+    gst_structure_get_boolean (
+        fields, "premultiplied", &source->is_premultiplied);
   if (source->primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
     source->primaries = is_linear ? GST_VIDEO_COLOR_PRIMARIES_BT709
                                   : GST_VIDEO_COLOR_PRIMARIES_BT2020;
@@ -68,5 +71,5 @@ gst_cl_caps_remove_hdr_fields (GstCaps *caps)
 {
   for (guint i = 0; i < gst_caps_get_size (caps); i++)
     gst_structure_remove_fields (gst_caps_get_structure (caps, i),
-        "mastering-display-info", "content-light-level", NULL);
+        "mastering-display-info", "content-light-level", "premultiplied", NULL);
 }

@@ -8,6 +8,7 @@ typedef struct {
   GstVideoTransferFunction transfer; /* PQ, HLG or linear */
   GstVideoColorPrimaries primaries;
   gdouble peak; /* in nit, or 0 if it has to be measured */
+  gboolean is_premultiplied;
 } GstClHdrSource;
 
 #define GST_CL_PQ_NIT 10000.0

@@ -68,13 +68,13 @@ define_matrix (GString *text, const gchar *name, GstVideoColorPrimaries from,
 
 /* What kernels/light.h expects. */
 static gchar *
-describe_colors (const GstClHdrSource *source, const GstVideoColorimetry *out)
+describe_colors (const GstClHdrSource *source, const GstVideoInfo *out)
 {
   const GstVideoColorPrimaries wide = GST_VIDEO_COLOR_PRIMARIES_BT2020;
   const GstVideoColorPrimaries target =
-      out->primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN
+      out->colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN
       ? GST_VIDEO_COLOR_PRIMARIES_BT709
-      : out->primaries;
+      : out->colorimetry.primaries;
   GString *text = g_string_new (NULL);
 
   g_string_printf (text,
@@ -82,7 +82,11 @@ describe_colors (const GstClHdrSource *source, const GstVideoColorimetry *out)
       "#define IN_IS_BT2020 %d\n#define OUT_IS_SRGB %d\n",
       source->transfer == GST_VIDEO_TRANSFER_SMPTE2084,
       source->transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67,
-      source->primaries == wide, out->transfer == GST_VIDEO_TRANSFER_SRGB);
+      source->primaries == wide,
+      out->colorimetry.transfer == GST_VIDEO_TRANSFER_SRGB);
+  /* Without its alpha, premultiplied colour is the picture over black. */
+  g_string_append_printf (text, "#define UNPREMULTIPLIES %d\n",
+      source->is_premultiplied && GST_VIDEO_INFO_HAS_ALPHA (out));
   define_matrix (text, "SOURCE_TO_OUTPUT", source->primaries, target);
   define_matrix (text, "SOURCE_TO_BT2020", source->primaries, wide);
   define_matrix (text, "BT2020_TO_OUTPUT", wide, target);
@@ -96,7 +100,7 @@ gst_cl_tone_mapper_new (GstClContext *context, const GstClHdrSource *source,
   GstClToneMapper *mapper = g_new0 (GstClToneMapper, 1);
 
   mapper->source = *source;
-  mapper->definitions = describe_colors (source, &out->colorimetry);
+  mapper->definitions = describe_colors (source, out);
   if ((mapper->curve_program = gst_cl_program_get (
            context, "#include \"tonecurve.cl\"", "", error)) &&
       (mapper->curve = gst_cl_memory_new (context, CURVE_BYTES, error)))

@@ -153,7 +153,7 @@ GST_START_TEST (float_is_exact_and_unclipped)
   g_autoptr (Run) run = run_source ("exrsrc location=a.exr");
   assert_caps (run,
       "format=RGBA_F32LE,colorimetry=(string)1:1:1:1,framerate=24000/1001,"
-      "pixel-aspect-ratio=4/3");
+      "pixel-aspect-ratio=4/3,premultiplied=true");
   assert_pixel (run, 0, 0, 0, (gdouble[]){ 3e9F, 1e-30F, -0.1F, 1 }, 0);
 }
 GST_END_TEST

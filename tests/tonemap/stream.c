@@ -137,6 +137,57 @@ GST_START_TEST (follows_properties_while_playing)
 }
 GST_END_TEST
 
+/* Light of 0.2 is 124 in sRGB, and 0.4 is 170. */
+static const struct {
+  const gchar *fields, *format;
+  gdouble alpha, shown;
+} edges[] = {
+  { "premultiplied=true", "RGBA", 0.5, 170 },
+  { "premultiplied=true", "RGBA", 0, 124 },
+  { "premultiplied=true", "RGBA", NAN, 124 },
+  { "premultiplied=true", "RGBA", 2, 124 },
+  { "premultiplied=true", "RGBx", 0.5, 124 },
+  { "", "RGBA", 0.5, 124 },
+};
+
+GST_START_TEST (gives_straight_alpha)
+{
+  g_autoptr (GstHarness) harness =
+      harness_new ("cltonemap method=clip dither=false ! capsfilter "
+                   "caps=video/x-raw,format=%s",
+          edges[__i__].format);
+  g_autoptr (Picture) in =
+      picture_new ("RGBA_F32LE", 1, 1, edges[__i__].fields);
+
+  for (guint c = 0; c < 4; c++)
+    in->codes[c][0] = c < 3 ? 0.2 : edges[__i__].alpha;
+  g_autoptr (Picture) out = harness_filter (harness, in, 0);
+  fail_unless_equals_float (out->codes[0][0], edges[__i__].shown);
+  fail_if (gst_structure_has_field (
+      gst_caps_get_structure (out->caps, 0), "premultiplied"));
+}
+GST_END_TEST
+
+/* Inside an even band, a field and the frame have the same neighbours. */
+GST_START_TEST (pattanaik_finds_the_neighbours_in_a_field)
+{
+  g_autoptr (GstHarness) harness =
+      harness_new ("cltonemap method=pattanaik dither=false");
+  gdouble shown[2];
+
+  for (guint interlaced = 0; interlaced < 2; interlaced++) {
+    g_autoptr (Picture) in =
+        pq_gray (20, interlaced ? "interlace-mode=interleaved" : "");
+
+    for (gint i = 0; i < 96 * 12; i++)
+      set_pq_pixel (in, i % 96, i / 96, (Color){ { 500, 500, 500 } });
+    g_autoptr (Picture) out = harness_filter (harness, in, 0);
+    shown[interlaced] = *picture_code (out, 0, 40, 19);
+  }
+  fail_unless_equals_float (shown[1], shown[0]);
+}
+GST_END_TEST
+
 static void
 assert_sdr_caps (GstCaps *caps, const gchar *format, const gchar *colorimetry)
 {
@@ -311,6 +362,8 @@ cltonemap_stream_suite (void)
   tcase_add_test (tests, does_not_pump_under_a_blinking_lamp);
   tcase_add_test (tests, starts_afresh_at_a_cut_or_seek);
   tcase_add_test (tests, follows_properties_while_playing);
+  tcase_add_loop_test (tests, gives_straight_alpha, 0, G_N_ELEMENTS (edges));
+  tcase_add_test (tests, pattanaik_finds_the_neighbours_in_a_field);
   tcase_add_loop_test (tests, gives_sdr_caps, 0, G_N_ELEMENTS (outputs));
   tcase_add_test (tests, drops_only_hdr_metas);
   tcase_add_test (tests, switches_between_sdr_and_hdr);
