@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Surrounds the statements that a user gives to clkernel. */
+/* Surrounds the statements that a user gives to clkernel. They run on one
+ * pixel at a time or, if the host sets IN_VECTORS, on LANES at once. */
 #include "pixel.h"
 
 typedef struct {
@@ -15,25 +16,99 @@ load_neighbour (Block block, int dx, int dy)
   const Pixels rgb = load_rgb (block, dx, dy);
   return (Neighbour){ rgb.c[0], rgb.c[1], rgb.c[2],
     IN_HAS_ALPHA ? rgb.alpha : (floatN) 1.0f,
-    load_luma (block, dx, dy, 0.2126f, 0.0722f) };
+    IN_IS_RGB ? load_luma (block, dx, dy, 0.2126f, 0.0722f)
+              : load_pixels (block, dx, dy).c[0] };
 }
 
-#define at(dx, dy) load_neighbour (block_, dx, dy)
+/* After "r = g = b = ..." a CPU's compiler can tell that there is no chroma. */
+INLINE Pixels
+to_output (floatN r, floatN g, floatN b, floatN a)
+{
+#if IS_CPU && defined(__clang__)
+  const Lanes unlike = { (as_uintN (r) ^ as_uintN (g)) |
+    (as_uintN (g) ^ as_uintN (b)) };
+  uint colour = 0;
+
+  UNROLL
+  for (int i = 0; i < LANES; i++)
+    colour |= unlike.lane[i];
+  if (__builtin_constant_p (colour) && colour == 0)
+    return from_gray (g, a);
+#endif
+  return from_rgb ((Pixels){ { r, g, b }, a });
+}
 
 #define DECLARE_UNIFORM(type, name) const type name = params_.name;
+
+#define DECLARE_VARIABLES(type, here, column) \
+  const type x = column, y = (float) frame_row (block_.y); \
+  const float width = block_.width, height = FIELDS * block_.height; \
+  type r = here.r, g = here.g, b = here.b, a = here.a; \
+  EACH_PARAM (DECLARE_UNIFORM)
+
+#if IN_VECTORS
+#define at(dx, dy) load_neighbour (block_, dx, dy)
+
+#define BEGIN_PIXELS \
+  { \
+    DECLARE_VARIABLES (floatN, here_, to_floatN (columns (block_))) \
+    {
+#define END_PIXELS \
+  } \
+  return to_output (r, g, b, a); \
+  }
+#else
+typedef struct {
+  float r, g, b, a, luma;
+} OneNeighbour;
+
+typedef union {
+  floatN vector;
+  float lane[LANES];
+} FloatLanes;
+
+#define LANE(values) ((FloatLanes){ values }).lane[lane]
+
+INLINE OneNeighbour
+pick_lane (Neighbour all, int lane)
+{
+  return (OneNeighbour){ LANE (all.r), LANE (all.g), LANE (all.b), LANE (all.a),
+    LANE (all.luma) };
+}
+
+#define at(dx, dy) pick_lane (load_neighbour (block_, dx, dy), lane_)
+
+/* A copy of each at() for each lane takes far too long to compile. */
+#if REACH
+#define UNROLL_LANES
+#else
+#define UNROLL_LANES UNROLL
+#endif
+
+#define BEGIN_PIXELS \
+  FloatLanes r_, g_, b_, a_; \
+  UNROLL_LANES \
+  for (int lane_ = 0; lane_ < LANES; lane_++) { \
+    const OneNeighbour one_ = pick_lane (here_, lane_); \
+    DECLARE_VARIABLES (float, one_, block_.x + lane_) \
+    {
+#define END_PIXELS \
+  } \
+  r_.lane[lane_] = r; \
+  g_.lane[lane_] = g; \
+  b_.lane[lane_] = b; \
+  a_.lane[lane_] = a; \
+  } \
+  return to_output (r_.vector, g_.vector, b_.vector, a_.vector);
+#endif
 
 #define BEGIN_STATEMENTS \
   INLINE Pixels user_pixels (Block block_, Params params_) \
   { \
-    const Neighbour here_ = at (0, 0); \
-    const floatN x = to_floatN (columns (block_)), y = (float) block_.y; \
-    const float width = block_.width, height = block_.height; \
-    floatN r = here_.r, g = here_.g, b = here_.b, a = here_.a; \
-    EACH_PARAM (DECLARE_UNIFORM) \
-    {
+    const Neighbour here_ = load_neighbour (block_, 0, 0); \
+    BEGIN_PIXELS
 
 #define END_STATEMENTS(kept) \
-  } \
-  return from_rgb ((Pixels){ { r, g, b }, a }); \
+  END_PIXELS \
   } \
   PIXEL_KERNEL_KEEPING (user, user_pixels, kept)

@@ -18,6 +18,7 @@ G_DECLARE_FINAL_TYPE (GstClKernel, gst_cl_kernel, GST, CL_KERNEL, GstClFilter)
 typedef struct {
   GstClSettings *settings; /* owns the names in @params */
   gchar *source;
+  guint reach;
   GstClPixelPass *pass;
   GstClParams params;
 } Version;
@@ -27,8 +28,7 @@ struct _GstClKernel {
 
   Version *running;
   GstClSettings *last_tried;
-  Version
-      *broken; /* the last that did not compile, so as not to try it again */
+  Version *broken; /* did not compile, and is not tried again */
 };
 
 G_DEFINE_FINAL_TYPE (GstClKernel, gst_cl_kernel, GST_TYPE_CL_FILTER)
@@ -48,10 +48,9 @@ static Version *
 version_new (GstClSettings *settings, GError **error)
 {
   g_autoptr (Version) version = g_new0 (Version, 1);
-  guint reach;
 
   version->settings = gst_cl_settings_ref (settings);
-  version->source = gst_cl_user_source_load (settings, &reach, error);
+  version->source = gst_cl_user_source_load (settings, &version->reach, error);
   if (!version->source ||
       !gst_cl_user_params_init (&version->params,
           g_value_get_boxed (gst_cl_settings_get (settings, "uniforms")),
@@ -59,7 +58,7 @@ version_new (GstClSettings *settings, GError **error)
     return NULL;
 
   gst_cl_params_set (&version->params, "time", GST_CL_ARG_FLOAT (0));
-  version->pass = gst_cl_pixel_pass_new (version->source, reach);
+  version->pass = gst_cl_pixel_pass_new (version->source, version->reach);
   return g_steal_pointer (&version);
 }
 
@@ -90,6 +89,12 @@ typedef struct {
 static gboolean
 version_run (Version *version, const Frame *frame, GError **error)
 {
+  GstClContext *context = gst_cl_job_get_context (frame->job);
+
+  /* Each row is a copy of every at(), and NVIDIA's compiler is slow at those.
+   */
+  if (version->reach && !gst_cl_context_get_device (context)->is_cpu)
+    gst_cl_pixel_pass_set_rows (version->pass, 2);
   gst_cl_params_set (
       &version->params, "time", GST_CL_ARG_FLOAT (frame->seconds));
   return gst_cl_pixel_pass_run (version->pass, frame->job, "user", frame->in,
@@ -182,8 +187,8 @@ gst_cl_kernel_class_init (GstClKernelClass *klass)
   gst_cl_filter_class_install_setting (filter_class,
       g_param_spec_string ("source", "Source",
           "OpenCL C statements that change r, g, b and a (0 to 1). They can "
-          "read x, y, "
-          "width, height, time, the uniforms, and neighbours as in at(-1, 0).r",
+          "read x, y, width, height, time, the uniforms, and neighbours as in "
+          "at(-1, 0).r",
           NULL, flags));
   gst_cl_filter_class_install_setting (filter_class,
       g_param_spec_string (

@@ -67,14 +67,23 @@ gst_cl_user_source_load (
       source ? g_strdup ("source") : g_path_get_basename (path);
   g_strcanon (name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-. ", '_');
 
-  if (mentions (code, "^#include \"pixel\\.h\"")) {
+  g_autoptr (GRegex) include =
+      g_regex_new ("^[ \t]*#[ \t]*include[ \t]*[\"<]pixel\\.h[\">]",
+          G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+  if (g_regex_match (include, code, 0, NULL)) {
+    /* The library expands only this spelling. */
+    g_autofree gchar *program = g_regex_replace_literal (
+        include, code, -1, 0, "#include \"pixel.h\"", 0, NULL);
+
     *reach = REACH;
-    return g_strdup_printf ("#line 1 \"%s\"\n%s\n", name, code);
+    return g_strdup_printf ("#line 1 \"%s\"\n%s\n", name, program);
   }
   *reach = mentions (code, "\\bat\\b") ? REACH : 0;
-  return g_strdup_printf ("#include \"statements.h\"\nBEGIN_STATEMENTS\n"
+  return g_strdup_printf ("#define IN_VECTORS %d\n"
+                          "#include \"statements.h\"\nBEGIN_STATEMENTS\n"
                           "#line 1 \"%s\"\n%s\nEND_STATEMENTS (%s)\n",
-      name, code, mentions (code, "\\ba\\b") ? "0" : "KEEP_ALPHA");
+      mentions (code, "\\bfloatN\\b"), name, code,
+      mentions (code, "\\ba\\b") ? "0" : "KEEP_ALPHA");
 }
 
 gboolean

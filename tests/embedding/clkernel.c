@@ -16,12 +16,77 @@ neighbourhood (gint x, gint y, gconstpointer data)
   return picture_from_rgb (in, out);
 }
 
+static void
+check_neighbourhood (const gchar *type, const gchar *format)
+{
+  g_autofree gchar *launch = g_strdup_printf (
+      "clkernel uniforms=\"u,gain=0.25\" source=\"%s sum = at(-1, 1).r + b;"
+      "r = 0.5 * sum; g = gain * at(2, 0).g + x / width / 2; b = y / height;\"",
+      type);
+
+  check_against_reference (launch, format, "", neighbourhood, NULL, 0.01);
+}
+
 GST_START_TEST (runs_on_every_format)
 {
-  check_against_reference ("clkernel uniforms=\"u,gain=0.25\" source=\""
-                           "r = 0.5 * (at(-1, 1).r + b); g = gain * at(2, 0).g "
-                           "+ x / width / 2; b = y / height;\"",
-      test_format (__i__), "", neighbourhood, NULL, 0.01);
+  check_neighbourhood ("floatN", test_format (__i__));
+}
+GST_END_TEST
+
+GST_START_TEST (runs_a_pixel_at_a_time)
+{
+  check_neighbourhood ("float", __i__ ? "NV12" : "RGB");
+}
+GST_END_TEST
+
+static Color
+stored_luma (gint x, gint y, gconstpointer data)
+{
+  const Picture *in = ((const Reference *) data)->in;
+  const gdouble luma = picture_get (in, x + 1, y).c[0];
+
+  return picture_from_rgb (in, (Color){ { luma, luma, luma }, 1 });
+}
+
+GST_START_TEST (luma_is_the_stored_one)
+{
+  check_against_reference ("clkernel source=\"r = g = b = at(1, 0).luma;\"",
+      "I420", "colorimetry=bt601", stored_luma, NULL, 0.01);
+}
+GST_END_TEST
+
+GST_START_TEST (counts_the_rows_of_both_fields)
+{
+  g_autoptr (Picture) in =
+      picture_new ("I420", 96, 24, "interlace-mode=interleaved");
+  g_autoptr (Picture) out =
+      filter_picture ("clkernel source=\"r = g = b = y / height;\"", in, 0);
+
+  for (gint y = 0; y < 24; y++)
+    fail_unless (ABS (*picture_code (out, 0, 5, y) - 16 - 219.0 * y / 24) < 1);
+}
+GST_END_TEST
+
+static Color
+branches_and_mirror (gint x, gint y, gconstpointer data)
+{
+  const Picture *in = ((const Reference *) data)->in;
+  Color out = picture_get (in, x, y);
+
+  out.c[0] = picture_get (in, in->info.width - 1 - x, y).c[0];
+  if (x % 3 == 0)
+    out.c[1] = 0.25 * out.c[1] + 0.5 * out.c[2];
+  out.c[2] = out.c[2] > 0.5;
+  return out;
+}
+
+GST_START_TEST (takes_ordinary_c)
+{
+  check_against_reference (
+      "clkernel uniforms=\"u,v=<0.25,0.5>\" source=\""
+      "r = at(width - 1 - 2 * x, 0).r; float2 both = (float2) (g, b);"
+      "if ((int) x % 3 == 0) g = dot(both, v.xy); b = b > 0.5 ? 1 : 0;\"",
+      "RGBA", "", branches_and_mirror, NULL, 0.01);
 }
 GST_END_TEST
 
@@ -67,7 +132,7 @@ next_gray (GstHarness *harness)
 
 static const gchar *const files[] = {
   "\xef\xbb\xbf// caf\xe9\r\nr = g = b = 0.2f; // no newline",
-  "#include \"pixel.h\"\r\n"
+  "\t# include  \"pixel.h\"\r\n"
   "INLINE Pixels gray (Block block, Params params) { return from_gray (0.2f, "
   "1.0f); }\r\n"
   "PIXEL_KERNEL (user, gray)\r\n",
@@ -148,6 +213,10 @@ clkernel_suite (void)
   suite_add_tcase (suite, tests);
   tcase_add_loop_test (
       tests, runs_on_every_format, 0, test_format_count (TRUE));
+  tcase_add_loop_test (tests, runs_a_pixel_at_a_time, 0, 2);
+  tcase_add_test (tests, luma_is_the_stored_one);
+  tcase_add_test (tests, counts_the_rows_of_both_fields);
+  tcase_add_test (tests, takes_ordinary_c);
   tcase_add_test (tests, reads_at_any_distance_and_writes_alpha);
   tcase_add_loop_test (
       tests, reads_files_as_editors_save_them, 0, G_N_ELEMENTS (files));

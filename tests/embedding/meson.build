@@ -16,6 +16,10 @@ foreach name, check : {
     env: test_env, depends: plugins, timeout: 300)
 endforeach
 
+test('documented-commands', expect_output,
+  args: ['Got EOS', files('documented-commands', '../../docs/embedding.md')],
+  env: test_env, depends: plugins, timeout: 300)
+
 # Built here as well, so that the compiler's warnings and the linter reach it.
 static_library('negative', examples / 'negative' / 'gstnegative.c', dependencies: gstcl_dep)
 test('example-out-of-tree', expect_output,
