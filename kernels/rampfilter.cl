@@ -28,6 +28,39 @@ store_pairs (float16 real, float16 imaginary, global float2 *to)
 #define load_imaginaries(from) LOAD_PART (from, odd)
 #endif
 
+/* How far along its row a value that is not finite is replaced from. */
+#define REPAIR_REACH 16
+
+static float
+nearest_finite (global const SAMPLE *row, int x, int width)
+{
+  for (int i = 0; i <= 2 * REPAIR_REACH; i++) {
+    const float value =
+        row[clamp (x + (i & 1 ? -(i + 1) / 2 : i / 2), 0, width - 1)];
+
+    if (fabs (value) < INFINITY)
+      return value;
+  }
+  return 0;
+}
+
+/* One NaN, or the logarithm of a zero count, would spread over the slice. */
+INLINE floatN
+load_padded (global const SAMPLE *row, int x, int width, int wrap)
+{
+  const floatN right =
+      x < width ? load_samples (row, x, width) : (floatN) row[width - 1];
+  const floatN values = x + lane_numbers () >= wrap ? (floatN) row[0] : right;
+  float lanes[LANES];
+
+  if (!in_any_lane (!(absolute (values) < INFINITY)))
+    return values;
+  for (int i = 0; i < LANES; i++)
+    lanes[i] =
+        nearest_finite (row, x + i >= wrap ? 0 : min (x + i, width - 1), width);
+  return vloadN (0, lanes);
+}
+
 /* The transform is circular, so the padding on the left is at the end. */
 kernel void
 ramp_pad (ROWS (in), global float2 *pairs, int width, int rows, int length)
@@ -39,14 +72,8 @@ ramp_pad (ROWS (in), global float2 *pairs, int width, int rows, int length)
 
   FOR_COLUMNS (x, length)
   {
-    const intN on_left = x + lane_numbers () >= wrap;
-    const floatN real =
-        x < width ? load_samples (first, x, width) : (floatN) first[width - 1];
-    const floatN imaginary = x < width ? load_samples (second, x, width)
-                                       : (floatN) second[width - 1];
-
-    store_pairs (on_left ? (floatN) first[0] : real,
-        on_left ? (floatN) second[0] : imaginary,
+    store_pairs (load_padded (first, x, width, wrap),
+        load_padded (second, x, width, wrap),
         pairs + (size_t) pair * length + x);
   }
 }

@@ -182,6 +182,18 @@ GST_START_TEST (says_what_is_missing)
 }
 GST_END_TEST
 
+GST_START_TEST (refuses_empty_or_swapped_flats)
+{
+  g_autoptr (GstHarness) h = harness_new ("clflatfield");
+  g_autoptr (Picture) in = counts_new ("GRAY16_LE", 5, 2, 500, 500, 0);
+
+  push_level (h, __i__ ? 1100 : 0, 0, "dark");
+  push_level (h, __i__ ? 100 : 0, 1, "flat");
+  ck_assert_int_eq (push_frame (h, in, 2, NULL), GST_FLOW_ERROR);
+  assert_bus_error (h->element, "No pixel is brighter in the flats*");
+}
+GST_END_TEST
+
 GST_START_TEST (error_names_the_file)
 {
   REQUIRE_SAMPLE (path, "neutron-360.tif", "tiffsrc");
@@ -207,6 +219,7 @@ clflatfield_suite (void)
   tcase_add_test (tests, new_flats_replace_the_old);
   tcase_add_test (tests, bad_pixels_take_their_neighbours_values);
   tcase_add_loop_test (tests, says_what_is_missing, 0, 3);
+  tcase_add_loop_test (tests, refuses_empty_or_swapped_flats, 0, 2);
   tcase_add_test (tests, error_names_the_file);
   return suite;
 }

@@ -26,6 +26,30 @@ GST_START_TEST (matches_convolution)
 }
 GST_END_TEST
 
+GST_START_TEST (values_that_are_not_finite_do_not_spread)
+{
+  g_autoptr (Picture) in = floats_new (70, 3);
+
+  picture_randomize (in, 3);
+  AT (in, 0, 0) = AT (in, 1, 0);
+  AT (in, 31, 0) = AT (in, 30, 0);
+  AT (in, 32, 0) = AT (in, 33, 0);
+  AT (in, 69, 1) = AT (in, 68, 1);
+  for (gint x = 0; x < 70; x++)
+    AT (in, x, 2) = 0;
+
+  g_autoptr (Picture) expected = reference_ramp (in);
+  AT (in, 0, 0) = AT (in, 31, 0) = NAN;
+  AT (in, 32, 0) = INFINITY;
+  AT (in, 69, 1) = -INFINITY;
+  for (gint x = 0; x < 70; x++)
+    AT (in, x, 2) = NAN;
+
+  g_autoptr (Picture) out = filter_picture ("clrampfilter", in, 0);
+  assert_all_near (out, expected, 1e-5);
+}
+GST_END_TEST
+
 GST_START_TEST (large_sinogram_goes_in_passes)
 {
   enum {
@@ -99,6 +123,7 @@ clrampfilter_suite (void)
 
   suite_add_tcase (suite, tests);
   tcase_add_loop_test (tests, matches_convolution, 0, 5);
+  tcase_add_test (tests, values_that_are_not_finite_do_not_spread);
   tcase_add_test (tests, large_sinogram_goes_in_passes);
   tcase_add_test (tests, windows_have_their_gains);
   tcase_add_test (tests, transforms_are_timed_and_leave_the_locale);

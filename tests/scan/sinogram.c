@@ -86,7 +86,8 @@ GST_START_TEST (gives_set_after_set)
     push_projections (h, "GRAY16_LE", first, 6);
     expect_set (h, first, 6);
   }
-  ck_assert_uint_eq (gst_harness_query_latency (h), GST_SECOND / 5);
+  ck_assert_uint_eq (gst_harness_query_latency (h),
+      gst_util_uint64_scale_ceil (6 + 6 / ROWS, GST_SECOND, 30));
 
   push_projections (h, "GRAY16_LE", 18, 2);
   gst_harness_push_event (h, gst_event_new_eos ());
@@ -108,7 +109,7 @@ GST_START_TEST (set_without_a_frame_rate_is_not_late)
     g_autoptr (GstBuffer) sinogram = gst_harness_pull (h);
 
     ck_assert_uint_eq (
-        GST_BUFFER_PTS (sinogram), (5 + 3 * row) * FRAME_DURATION);
+        GST_BUFFER_PTS (sinogram), (5 + 3 + 3 * row) * FRAME_DURATION);
   }
 }
 GST_END_TEST

@@ -9,6 +9,8 @@
  *     tiffsink location=corrected.tif
  * ]|
  */
+#include <math.h>
+
 #include "elements.h"
 #include "gst/tomo/gstclscanmeta.h"
 #include "gstclscanutil.h"
@@ -105,6 +107,33 @@ add_to_average (GstClFlatfield *self, GstClJob *job, Average *average,
       GST_CL_ARG_INT (average->count == 1));
 }
 
+/* Otherwise every slice would be 0, with nothing to say why. */
+static gboolean
+check_some_pixel_responds (GstClFlatfield *self, GError **error)
+{
+  const gsize count = (gsize) self->width * self->height;
+  gboolean responds = FALSE;
+  GstMapInfo gains;
+
+  if (!gst_memory_map (self->gains, &gains, GST_MAP_READ)) {
+    g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
+        "Could not read the flats back from the device.");
+    return FALSE;
+  }
+  for (gsize i = 0; i < count && !responds; i++)
+    responds = !isnan (((const gfloat *) gains.data)[i]);
+  gst_memory_unmap (self->gains, &gains);
+  if (responds)
+    return TRUE;
+
+  g_set_error_literal (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+      "No pixel is brighter in the flats than in the darks. Check that the "
+      "flats are not empty or swapped with the darks, or set flat-level to the "
+      "counts of the open beam.");
+  gst_cl_scan_name_file (GST_CL_FILTER (self), error);
+  return FALSE;
+}
+
 static gboolean
 calibrate (GstClFlatfield *self, GstClJob *job, const GstVideoInfo *info,
     gdouble level, GError **error)
@@ -123,6 +152,9 @@ calibrate (GstClFlatfield *self, GstClJob *job, const GstVideoInfo *info,
     return FALSE;
   }
 
+  /* The check waits for the device, so an animated level goes without. */
+  const gboolean is_checked = self->is_calibrated;
+
   self->calibrated_level = level;
   self->is_calibrated =
       GST_CL_LAUNCH_ROWS (job, self->program, "flatfield_calibrate",
@@ -130,7 +162,8 @@ calibrate (GstClFlatfield *self, GstClJob *job, const GstVideoInfo *info,
           GST_CL_ARG_INT (darks->count), GST_CL_ARG_IN (float, flats->sum),
           GST_CL_ARG_INT (level > 0 ? 0 : flats->count),
           GST_CL_ARG_FLOAT (level), GST_CL_ARG_OUT (float, self->darks),
-          GST_CL_ARG_OUT (float, self->gains), GST_CL_ARG_INT (info->width));
+          GST_CL_ARG_OUT (float, self->gains), GST_CL_ARG_INT (info->width)) &&
+      (is_checked || check_some_pixel_responds (self, error));
   return self->is_calibrated;
 }
 

@@ -102,16 +102,17 @@ find_duration (const GstClSinogram *self)
 }
 
 /* Without a frame rate there is no latency to announce, and a live sink would
- * drop all of a set as late. So it starts where its projections ended. */
+ * drop all of a set as late. So it starts @share after its projections ended.
+ */
 static GstClockTime
-find_start (GstClSinogram *self)
+find_start (GstClSinogram *self, GstClockTime share)
 {
   const GstVideoInfo *in =
       gst_cl_filter_get_info (GST_CL_FILTER (self), GST_PAD_SINK);
 
   return in->fps_n == 0 &&
           !GST_CLOCK_TIME_IS_VALID (GST_BASE_TRANSFORM (self)->segment.stop)
-      ? self->last
+      ? self->last + share
       : self->start;
 }
 
@@ -131,7 +132,7 @@ describe (GstClSinogram *self, guint row)
   if (GST_CLOCK_TIME_IS_VALID (duration)) {
     const GstClockTime offset = gst_util_uint64_scale (duration, row, rows);
 
-    GST_BUFFER_PTS (metadata) = find_start (self) + offset;
+    GST_BUFFER_PTS (metadata) = find_start (self, duration / rows) + offset;
     GST_BUFFER_DURATION (metadata) =
         gst_util_uint64_scale (duration, row + 1, rows) - offset;
   }
@@ -165,6 +166,19 @@ push_set (GstClSinogram *self, GstClJob *job, GError **error)
   return flow;
 }
 
+/* A set's first sinogram would be due as its last projection arrives. A
+ * pipeline that keeps up needs at most that sinogram's share of the set more.
+ */
+static void
+report_latency (GstClSinogram *self, guint projections)
+{
+  const guint rows =
+      gst_cl_filter_get_info (GST_CL_FILTER (self), GST_PAD_SINK)->height;
+
+  gst_cl_batch_filter_set_latency (GST_CL_BATCH_FILTER (self),
+      projections + (projections + rows - 1) / rows);
+}
+
 static gboolean
 begin_set (GstClSinogram *self, GstBuffer *first, GError **error)
 {
@@ -175,7 +189,7 @@ begin_set (GstClSinogram *self, GstBuffer *first, GError **error)
   self->first_row = gst_cl_scan_meta_get_count (first, GST_CL_SCAN_META_ROW);
   self->start = GST_BUFFER_PTS (first);
 
-  gst_cl_batch_filter_set_latency (GST_CL_BATCH_FILTER (self), self->expected);
+  report_latency (self, self->expected);
   return check_count (self->expected, error) &&
       gst_cl_scan_store_reserve (self->store, self->expected, error);
 }
@@ -289,7 +303,7 @@ gst_cl_sinogram_configure (
   const GstClDeviceInfo *device =
       gst_cl_context_get_device (gst_cl_filter_get_context (filter));
 
-  gst_cl_batch_filter_set_latency (GST_CL_BATCH_FILTER (self),
+  report_latency (self,
       self->angles->len > 0 ? self->expected
                             : get_setting (self, "projections"));
   if (self->store && in->finfo == self->stored.finfo &&
