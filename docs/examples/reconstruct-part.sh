@@ -7,7 +7,8 @@ if (($# != 5)); then
   exit 2
 fi
 
-exec gst-launch-1.0 -q hdf5src location="$1" first-row="$4" rows="$5" \
+# Not -q, which would hide warnings such as that of an aborted scan.
+exec gst-launch-1.0 --no-position hdf5src location="$1" first-row="$4" rows="$5" \
   ! clflatfield ! clsinogram ! clringfilter ! clrampfilter \
   ! clbackproject axis-pos="$3" ! clmask \
   ! tiffsink location="$2/slice-%05d.tif"

@@ -138,7 +138,7 @@ describe_page (
   if (!is_grey (tiff, from_imagej) || get_long (tiff, TIFFTAG_IMAGEDEPTH) > 1)
     return gst_floatio_fail_stream (error, FORMAT, file->name,
         "a page is in colour or has several planes; save one grey image a "
-        "page");
+        "page (tifffile needs photometric='minisblack' for 3 or 4 frames)");
   if (!choose_sample_type (page, sample_format))
     return gst_floatio_fail_stream (error, FORMAT, file->name,
         "%u-bit samples of TIFF sample format %u are not supported", page->bits,
