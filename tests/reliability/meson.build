@@ -7,3 +7,8 @@ device_suites += {
     link_args: '-rdynamic',
   ),
 }
+
+if have_vkfft and find_program('oclgrind', required: false).found()
+  test('oclgrind', find_program('simulate'), env: test_env,
+    depends: plugins, timeout: 1800)
+endif
