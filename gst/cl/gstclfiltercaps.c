@@ -92,27 +92,44 @@ named_kinds (const GstCaps *caps)
   return kinds;
 }
 
-/* Whether every element that will look at the frames from @pad is made for
- * OpenCL memory. Caps do not tell: videocrop and deinterlace show those of the
- * element after them, and then cannot do their work. Elements that take any
- * caps, such as queues and bins, are looked through. */
+/* Its caps show device memory only if it has nothing to convert. */
 static gboolean
-only_opencl_follows (GstPad *pad) /* NOLINT(misc-no-recursion) */
+belongs_to_converter (GstPad *pad)
+{
+  g_autoptr (GstElement) element = gst_pad_get_parent_element (pad);
+  const gchar *klass = element
+      ? gst_element_get_metadata (element, GST_ELEMENT_METADATA_KLASS)
+      : NULL;
+
+  return klass && strstr (klass, "Converter");
+}
+
+/* Whether every element that will look at the frames from @pad is made for
+ * that @kind of memory. Caps do not tell: videocrop and deinterlace show those
+ * of the element after them, and then cannot do their work. Elements that take
+ * any caps, such as queues and bins, are looked through. For textures, so are
+ * the converters that playbin puts before its sink. */
+static gboolean
+all_take (GstPad *pad, GstClMemoryKinds kind) /* NOLINT(misc-no-recursion) */
 {
   g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
   if (!peer)
     return FALSE;
 
   g_autoptr (GstCaps) allowed = gst_pad_get_pad_template_caps (peer);
-  if (!gst_caps_is_any (allowed) && !GST_IS_PROXY_PAD (peer))
-    return (named_kinds (allowed) & GST_CL_MEMORY_OPENCL) != 0;
+  if (!gst_caps_is_any (allowed) && !GST_IS_PROXY_PAD (peer)) {
+    if (named_kinds (allowed) & kind)
+      return TRUE;
+    if (kind != GST_CL_MEMORY_GL || !belongs_to_converter (peer))
+      return FALSE;
+  }
 
   g_autoptr (GstIterator) links = gst_pad_iterate_internal_links (peer);
   g_auto (GValue) link = G_VALUE_INIT;
   gboolean result = FALSE;
 
   while (links && gst_iterator_next (links, &link) == GST_ITERATOR_OK)
-    if (!(result = only_opencl_follows (g_value_get_object (&link))))
+    if (!(result = all_take (g_value_get_object (&link), kind)))
       break;
   return result;
 }
@@ -128,11 +145,11 @@ choose_kind (GstPad *pad, const GstCaps *candidates)
   GstClMemoryKinds wanted =
       possible & (named_kinds (peer_caps) | GST_CL_MEMORY_SYSTEM);
 
-  if ((wanted & GST_CL_MEMORY_SYSTEM) && !only_opencl_follows (pad))
+  if ((wanted & GST_CL_MEMORY_SYSTEM) && !all_take (pad, GST_CL_MEMORY_OPENCL))
     wanted &= ~GST_CL_MEMORY_OPENCL;
   /* A peer that merely accepts textures is no reason to start GL. */
   if (GST_CL_HAVE_GL && wanted == (GST_CL_MEMORY_GL | GST_CL_MEMORY_SYSTEM) &&
-      !gst_cl_gl_is_beyond (pad))
+      !(all_take (pad, GST_CL_MEMORY_GL) && gst_cl_gl_is_beyond (pad)))
     wanted = GST_CL_MEMORY_SYSTEM;
 
   for (guint k = 0; k < G_N_ELEMENTS (memory_kinds); k++)

@@ -51,6 +51,27 @@ GST_START_TEST (real_pipelines_run)
 }
 GST_END_TEST
 
+static const struct {
+  const gchar *between;
+  gboolean gets_textures;
+} on_the_way[] = {
+  { "videocrop top=8", FALSE },
+  { "queue ! deinterlace", FALSE },
+  { "queue ! videoconvert ! videoscale", TRUE },
+};
+
+GST_START_TEST (elements_that_need_pixels_get_no_textures)
+{
+  g_autofree gchar *launch =
+      g_strdup_printf ("videotestsrc num-buffers=2 ! " SMALL
+                       " ! clsepia name=filter ! %s ! glimagesink sync=false",
+          on_the_way[__i__].between);
+
+  fail_unless_equals_int (
+      run_alone (launch) != NULL, on_the_way[__i__].gets_textures);
+}
+GST_END_TEST
+
 static GstBusSyncReply
 refuse_gl (GstBus *bus, GstMessage *message, gpointer data)
 {
@@ -265,6 +286,8 @@ add_negotiation_tests (Suite *suite)
 
   suite_add_tcase (suite, tests);
   tcase_add_test (tests, real_pipelines_run);
+  tcase_add_loop_test (tests, elements_that_need_pixels_get_no_textures, 0,
+      G_N_ELEMENTS (on_the_way));
   tcase_add_loop_test (tests, gl_is_not_started_without_need, 0, 3);
   tcase_add_test (tests, a_peer_that_takes_anything_gets_system_memory);
   tcase_add_loop_test (tests, other_targets_and_formats_are_left_out, 0, 5);
