@@ -31,7 +31,7 @@ subdir('install')
 
 foreach name, parts : device_suites
   suite = executable('test-' + name, dependencies: [support_dep, parts])
-  test(name, suite, env: device_test_env, depends: plugins, timeout: 1800)
+  test(name, suite, env: device_test_env, depends: plugins, timeout: 1800, suite: 'device')
   test(name + '-emulated-gpu', suite, env: emulated_gpu_test_env,
     depends: plugins, timeout: 1800, suite: 'emulated-gpu')
 endforeach

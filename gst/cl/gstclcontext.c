@@ -48,6 +48,8 @@ gst_cl_context_init (GstClContext *self)
   gst_shared_task_pool_set_max_threads (
       GST_SHARED_TASK_POOL (self->copy_threads), GST_CL_MAX_COPY_THREADS);
   gst_task_pool_prepare (self->copy_threads, NULL);
+  /* It can only leak with the context, which the leaks tracer reports. */
+  GST_OBJECT_FLAG_SET (self->copy_threads, GST_OBJECT_FLAG_MAY_BE_LEAKED);
 }
 
 /**
