@@ -119,7 +119,7 @@ try_change (GstClKernel *self, GstClSettings *settings, const Frame *frame,
     return TRUE;
   }
 
-  if (same_uniforms (next, self->running)) {
+  if (self->running && same_uniforms (next, self->running)) {
     gst_cl_settings_unref (self->running->settings);
     self->running->settings = gst_cl_settings_ref (settings);
     self->running->params = next->params;
