@@ -8,6 +8,7 @@ UNALIGNED (WordsN, VECTOR (uint));
 UNALIGNED (HalfBytes, HALF_VECTOR (uchar));
 UNALIGNED (HalfShorts, HALF_VECTOR (ushort));
 UNALIGNED (HalfWords, HALF_VECTOR (uint));
+UNALIGNED (Word, uint);
 UNALIGNED (Bytes8, uchar8);
 UNALIGNED (Bytes4, uchar4);
 
@@ -49,8 +50,8 @@ every_other (uintN first, uintN second, int odd)
 }
 
 INLINE uintN
-read_word (global const uchar *row, int x, int dx, int width, int bytes,
-    int word, int x_sub)
+read_vector (
+    global const uchar *row, int x, int dx, int bytes, int word, int x_sub)
 {
   if (x_sub)
     return interleave (read_half (row + ((x >> 1) + (dx >> 1)) * bytes, bytes),
@@ -76,13 +77,30 @@ read_word (global const uchar *row, int x, int dx, int width, int bytes,
   }
 }
 
+/* Where sorting the words takes many shuffles, neighbours reuse that work. */
+INLINE uintN
+read_word (global const uchar *row, int x, int dx, int width, int bytes,
+    int word, int x_sub)
+{
+  if (bytes < 8 || (dx != 1 && dx != -1))
+    return read_vector (row, x, dx, bytes, word, x_sub);
+
+  const uintN own = read_vector (row, x, 0, bytes, word, x_sub);
+  const uintN next = *(global const Word *) (row +
+      (dx < 0 ? x - 1 : x + LANES) * bytes + 4 * word);
+  return dx < 0 ? __builtin_shufflevector (own, next, 16, 0, 1, 2, 3, 4, 5, 6,
+                      7, 8, 9, 10, 11, 12, 13, 14)
+                : __builtin_shufflevector (own, next, 1, 2, 3, 4, 5, 6, 7, 8, 9,
+                      10, 11, 12, 13, 14, 15, 16);
+}
+
 /* One shared copy keeps the compile short, and equal calls are merged. */
 static __attribute__ ((noinline, pure)) uintN
 read_edge_word (
     global const uchar *row, int x, int width, int bytes, int word, int x_sub)
 {
   if (x >= 0 && x + LANES <= width)
-    return read_word (row, x & ~1, x & 1, width, bytes, word, x_sub);
+    return read_vector (row, x & ~1, x & 1, bytes, word, x_sub);
   return gather_word (row, x, width, bytes, word, x_sub);
 }
 

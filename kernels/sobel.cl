@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The operator is linear, so it runs on the stored codes, and the colour matrix
+/* The operator is linear, so it runs on the stored codes, and Y'CbCr's matrix
  * is applied to the two gradients rather than to the eight neighbours. */
 #include "pixel.h"
 
@@ -28,38 +28,45 @@ tap (Block block, int dx, int dy, COMPONENT)
 #endif
 }
 
-/* Sets one component of both gradients. The operator is separable, and the
- * compiler shares each row's sums between the rows of a block. */
+/* Declares the gradients x and y of TAP (dx, dy). The operator is separable,
+ * and the compiler shares each row's sums between the rows of a block. */
+#define SOBEL(Type, TAP) \
+  Type slope[3], blur[3]; \
+  UNROLL \
+  for (int row = 0; row < 3; row++) { \
+    const Type left = TAP (-1, row - 1), right = TAP (1, row - 1); \
+    slope[row] = right - left; \
+    blur[row] = TAP (0, row - 1) * (Type) 2 + (left + right); \
+  } \
+  const Type x = slope[1] * (Type) 2 + (slope[0] + slope[2]); \
+  const Type y = blur[2] - blur[0];
+
+#define COMPONENT_TAP(dx, dy) tap (block, dx, dy, plane, bytes, bit, depth)
+#define LUMA_TAP(dx, dy) bt709_luma (load_levels (block, dx, dy))
+
 INLINE void
 gradient (floatN *gx, floatN *gy, Block block, COMPONENT)
 {
-  Sum slope[3], blur[3];
-
-  UNROLL
-  for (int row = 0; row < 3; row++) {
-    const Sum left = tap (block, -1, row - 1, plane, bytes, bit, depth);
-    const Sum middle = tap (block, 0, row - 1, plane, bytes, bit, depth);
-    const Sum right = tap (block, 1, row - 1, plane, bytes, bit, depth);
-
-    slope[row] = right - left;
-    blur[row] = middle * (Sum) 2 + (left + right);
-  }
-  *gx = FROM_SUM (slope[1] * (Sum) 2 + (slope[0] + slope[2]));
-  *gy = FROM_SUM (blur[2] - blur[0]);
+  SOBEL (Sum, COMPONENT_TAP)
+  *gx = FROM_SUM (x);
+  *gy = FROM_SUM (y);
 }
 
-/* The gradient of each channel, or of luma in the first, in codes of luma. */
-INLINE Pixels
-in_working_space (Pixels stored, bool channels)
+INLINE void
+luma_gradient (floatN *gx, floatN *gy, Block block)
 {
-  if (IN_IS_RGB && !channels)
-    stored.c[0] = bt709_luma (stored);
-  if (IN_IS_RGB || !channels)
-    return stored;
+  SOBEL (floatN, LUMA_TAP)
+  *gx = x;
+  *gy = y;
+}
 
-  stored.c[1] *= IN_RANGE / (INTERPOLATION_GAIN * IN_CHROMA_RANGE);
-  stored.c[2] *= IN_RANGE / (INTERPOLATION_GAIN * IN_CHROMA_RANGE);
-  return yuv_to_rgb (stored, IN_KR, IN_KB);
+/* Gradients of Y, Cb and Cr as those of R, G and B, in codes of luma. */
+INLINE Pixels
+as_rgb (Pixels yuv)
+{
+  yuv.c[1] *= IN_RANGE / (INTERPOLATION_GAIN * IN_CHROMA_RANGE);
+  yuv.c[2] *= IN_RANGE / (INTERPOLATION_GAIN * IN_CHROMA_RANGE);
+  return yuv_to_rgb (yuv, IN_KR, IN_KB);
 }
 
 INLINE Pixels
@@ -68,13 +75,18 @@ edges (Block block, Params params, bool channels, bool binary)
   const float limit = params.threshold * (IN_RANGE / 255.0f) / params.scale;
   Pixels gx = { { 0.0f, 0.0f, 0.0f } }, gy = gx, pixels = gx;
 
-  gradient (&gx.c[0], &gy.c[0], block, IN_COMPONENT_0);
-  if (IN_IS_RGB || (channels && !IN_IS_GRAY)) {
+  if (IN_IS_RGB && !channels)
+    luma_gradient (&gx.c[0], &gy.c[0], block);
+  else
+    gradient (&gx.c[0], &gy.c[0], block, IN_COMPONENT_0);
+  if (channels && !IN_IS_GRAY) {
     gradient (&gx.c[1], &gy.c[1], block, IN_COMPONENT_1);
     gradient (&gx.c[2], &gy.c[2], block, IN_COMPONENT_2);
   }
-  gx = in_working_space (gx, channels);
-  gy = in_working_space (gy, channels);
+  if (channels && !IN_IS_RGB) {
+    gx = as_rgb (gx);
+    gy = as_rgb (gy);
+  }
 
   FOR_COLORS (i) {
     const floatN squared = MAD (gx.c[i], gx.c[i], gy.c[i] * gy.c[i]);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclbackprojectsettings.h"
 
+#include <math.h>
+
 #include "gstclbackprojector.h"
 #include "gstclscanmeta.h"
 
@@ -96,6 +98,13 @@ read_angles (const GstClSettings *settings, guint rows, GstBuffer *sinogram,
   const GValue *listed = gst_cl_settings_get (settings, "angles");
   const GValue *carried = gst_cl_scan_meta_get_angles (sinogram);
 
+  if (!carried &&
+      !isnan (gst_cl_scan_meta_get_number (sinogram, GST_CL_SCAN_META_ANGLE))) {
+    g_set_error_literal (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+        "This frame is a projection at one angle, not a sinogram. Put "
+        "clsinogram before this element.");
+    return NULL;
+  }
   if (gst_value_array_get_size (listed) > 0)
     return read_list (listed, "the property \"angles\"", rows, error);
   if (carried && !gst_cl_settings_is_set (settings, "angle-start") &&

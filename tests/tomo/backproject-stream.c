@@ -317,6 +317,20 @@ GST_START_TEST (test_every_slice_has_its_batch_times)
 }
 GST_END_TEST
 
+GST_START_TEST (test_a_projection_is_refused)
+{
+  const Scan scan = scan_new (20, 3);
+  g_autoptr (GstHarness) h = backproject_new (&scan, "batch=1");
+  GstBuffer *projection = noise_sinogram (&scan, 0);
+
+  gst_cl_scan_meta_register ();
+  gst_structure_set (gst_cl_scan_meta_ensure (projection),
+      GST_CL_SCAN_META_ANGLE, G_TYPE_DOUBLE, 10.0, NULL);
+  ck_assert_int_eq (gst_harness_push (h, projection), GST_FLOW_ERROR);
+  assert_bus_error (h->element, "*not a sinogram. Put clsinogram*");
+}
+GST_END_TEST
+
 GST_START_TEST (test_bad_input)
 {
   static const struct {
@@ -385,6 +399,7 @@ backproject_stream_suite (void)
   tcase_add_loop_test (tc, test_integer_input, 0, 2);
   tcase_add_test (tc, test_upstream_with_few_buffers);
   tcase_add_test (tc, test_every_slice_has_its_batch_times);
+  tcase_add_test (tc, test_a_projection_is_refused);
   tcase_add_test (tc, test_bad_input);
   tcase_add_test (tc, test_batch_shrinks_to_fit);
   return suite;
