@@ -29,6 +29,8 @@ typedef struct {
   gboolean host_is_stale;
   gboolean device_is_stale;
   gboolean host_wrote_last;
+  /* Why the last write map failed. Some sources push the frame regardless. */
+  GError *lost_write;
   GstClCommand *last;
   GstClCommand *last_host_write;
   GstClCommand *last_host_use;
@@ -79,7 +81,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClStorage, gst_cl_storage_free)
 gboolean gst_cl_storage_transfer (GstClStorage *storage, GstClCommandKind kind,
     const GstClOrigin *origin, GPtrArray *commands, GError **error);
 
-/* Waits until the CPU may access the host bytes, and returns them. */
+/* Waits until the CPU may access the host bytes, and returns them. @error must
+ * not be NULL. */
 gpointer gst_cl_storage_map (
     GstClStorage *storage, GstMapFlags flags, GError **error);
 void gst_cl_storage_mark_host_written (GstClStorage *storage);

@@ -44,6 +44,7 @@ gst_cl_storage_free (GstClStorage *storage)
   if (storage->release_owner)
     storage->release_owner (storage->owner);
 
+  g_clear_error (&storage->lost_write);
   g_mutex_clear (&storage->pin_lock);
   gst_object_unref (storage->context);
   g_free (storage);
@@ -94,6 +95,7 @@ note_command (GstClStorage *storage, GstClCommand *command, gboolean writes)
     replace_command (&storage->last_host_write, command);
 
   if (writes) {
+    g_clear_error (&storage->lost_write);
     storage->host_wrote_last = FALSE;
     storage->device_is_stale = FALSE;
     storage->host_is_stale = !storage->one_copy;
@@ -170,6 +172,10 @@ gst_cl_storage_transfer (GstClStorage *storage, GstClCommandKind kind,
 
   g_autoptr (GMutexLocker) locker =
       g_mutex_locker_new (&storage->context->submit_lock);
+  if (storage->lost_write) {
+    g_propagate_error (error, g_error_copy (storage->lost_write));
+    return FALSE;
+  }
   if (!*stale)
     return TRUE;
 
@@ -202,14 +208,12 @@ gst_cl_storage_mark_host_written (GstClStorage *storage)
   g_mutex_unlock (&storage->context->submit_lock);
 }
 
-gpointer
-gst_cl_storage_map (GstClStorage *storage, GstMapFlags flags, GError **error)
+static gboolean
+wait_for_host (GstClStorage *storage, gboolean writes, GError **error)
 {
-  const gboolean writes = (flags & GST_MAP_WRITE) != 0;
-
   if (!gst_cl_storage_transfer (
           storage, GST_CL_COMMAND_DOWNLOAD, NULL, NULL, error))
-    return NULL;
+    return FALSE;
 
   g_mutex_lock (&storage->context->submit_lock);
   GstClCommand *last =
@@ -217,11 +221,31 @@ gst_cl_storage_map (GstClStorage *storage, GstMapFlags flags, GError **error)
   g_autoptr (GstClCommand) pending = last ? gst_cl_command_ref (last) : NULL;
   g_mutex_unlock (&storage->context->submit_lock);
 
-  if (pending && !gst_cl_command_wait (pending, error))
+  return !pending || gst_cl_command_wait (pending, error);
+}
+
+static void
+set_lost_write (GstClStorage *storage, const GError *cause)
+{
+  g_mutex_lock (&storage->context->submit_lock);
+  g_clear_error (&storage->lost_write);
+  storage->lost_write = cause ? g_error_copy (cause) : NULL;
+  g_mutex_unlock (&storage->context->submit_lock);
+}
+
+gpointer
+gst_cl_storage_map (GstClStorage *storage, GstMapFlags flags, GError **error)
+{
+  if (!(flags & GST_MAP_WRITE))
+    return wait_for_host (storage, FALSE, error) ? storage->host : NULL;
+
+  set_lost_write (storage, NULL);
+  if (!wait_for_host (storage, TRUE, error)) {
+    set_lost_write (storage, *error);
     return NULL;
+  }
   /* Not only at the unmap: decoders push reference frames still mapped. */
-  if (writes)
-    gst_cl_storage_mark_host_written (storage);
+  gst_cl_storage_mark_host_written (storage);
   return storage->host;
 }
 
