@@ -129,10 +129,12 @@ picture_to_buffer (const Picture *picture, guint padding)
     guint8 *at = stored_at (&layout, data, c, x, y);
     const gdouble code = *sample_at (picture, c, x, y);
 
+    /* With odd padding, samples are not aligned. */
     if (IS_FLOAT (picture))
-      GST_WRITE_FLOAT_LE (at, code);
+      memcpy (at, &(gfloat){ GFLOAT_TO_LE (code) }, 4);
     else if (format->depth[c] > 8)
-      GST_WRITE_UINT16_LE (at, lround (code) << format->shift[c]);
+      memcpy (at,
+          &(guint16){ GUINT16_TO_LE (lround (code) << format->shift[c]) }, 2);
     else
       *at = lround (code);
   }
