@@ -29,14 +29,22 @@ sepia_tone (floatN y, float3 gain)
   return tone;
 }
 
+/* BT.709's luma is within 0.07 code of this luminance, and needs no chroma. */
+INLINE floatN
+luminance (Block block)
+{
+  if (!IN_IS_RGB && IN_KR == 0.2126f && IN_KB == 0.0722f)
+    return load_pixels (block, 0, 0).c[0];
+  return load_luma (block, 0, 0, 0.2125f, 0.0721f);
+}
+
 INLINE Pixels
 sepia_pixels (Block block, Params params)
 {
   const Pixels levels = load_levels (block, 0, 0);
   const float rest = 1.0f - params.intensity;
-  Pixels pixels =
-      from_rgb (sepia_tone (load_luma (block, 0, 0, 0.2125f, 0.0721f),
-          params.tint.xyz * params.intensity));
+  Pixels pixels = from_rgb (
+      sepia_tone (luminance (block), params.tint.xyz * params.intensity));
 
   /* Mixed as stored, so that what is left of the input is not resampled. */
   FOR_COLORS (i)
