@@ -11,6 +11,7 @@ GST_START_TEST (matches_convolution)
   } cases[] = {
     { "GRAY_F32LE", { 1, 1, 0 } },
     { "GRAY8", { 31, 5, 13 } },
+    { "GRAY8", { 60, 2, 0 } },
     { "GRAY16_LE", { 129, 8, 13 } },
     { "GRAY_F32LE", { 2048, 3, 4 } },
     { "GRAY_F32LE", { 9000, 2, 0 } },
@@ -122,7 +123,7 @@ clrampfilter_suite (void)
   TCase *tests = tcase_create ("general");
 
   suite_add_tcase (suite, tests);
-  tcase_add_loop_test (tests, matches_convolution, 0, 5);
+  tcase_add_loop_test (tests, matches_convolution, 0, 6);
   tcase_add_test (tests, values_that_are_not_finite_do_not_spread);
   tcase_add_test (tests, large_sinogram_goes_in_passes);
   tcase_add_test (tests, windows_have_their_gains);

@@ -74,7 +74,7 @@ reference_ramp (const Picture *sinogram)
 {
   const gint width = sinogram->info.width;
   Picture *filtered = floats_new (width, sinogram->info.height);
-  gint length = 64;
+  gint length = 256;
 
   while (length < 2 * width)
     length *= 2;

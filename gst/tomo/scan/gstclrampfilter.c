@@ -18,7 +18,8 @@
 #include "gstclscanutil.h"
 
 enum {
-  MIN_LENGTH = 64,
+  /* PoCL 7.1 miscompiles VkFFT's kernels for shorter rows. */
+  MIN_LENGTH = 256,
   /* A larger sinogram is filtered in several passes. */
   MAX_PASS_BYTES = 64 << 20,
 };
