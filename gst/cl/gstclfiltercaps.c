@@ -101,7 +101,8 @@ belongs_to_converter (GstPad *pad)
       ? gst_element_get_metadata (element, GST_ELEMENT_METADATA_KLASS)
       : NULL;
 
-  return klass && strstr (klass, "Converter");
+  /* Newer versions of videoscale call themselves only a scaler. */
+  return klass && (strstr (klass, "Converter") || strstr (klass, "Scaler"));
 }
 
 /* Whether every element that will look at the frames from @pad is made for
