@@ -92,8 +92,32 @@ paste_source (/* NOLINT(misc-no-recursion) */
   }
 }
 
+/* NVIDIA's compiler ignores #line, and counts the lines of the whole text. */
+static gboolean
+append_real_place (const GMatchInfo *match, GString *out, gpointer lines)
+{
+  g_autofree gchar *digits = g_match_info_fetch (match, 1);
+  const guint64 line =
+      MIN (g_ascii_strtoull (digits, NULL, 10), g_strv_length (lines));
+
+  for (guint64 above = line; above-- > 0;) {
+    const gchar *text = ((gchar **) lines)[above];
+    gchar *file;
+
+    if (!g_str_has_prefix (text, "#line "))
+      continue;
+    const guint64 first =
+        g_ascii_strtoull (text + strlen ("#line "), &file, 10);
+    file += strspn (file, " \"");
+    g_string_append_printf (out, "%.*s:%" G_GUINT64_FORMAT,
+        (int) strcspn (file, "\""), file, first + line - above - 2);
+    break;
+  }
+  return FALSE;
+}
+
 static gchar *
-build_log (GstClProgram *program, cl_device_id device)
+build_log (GstClProgram *program, cl_device_id device, const gchar *text)
 {
   gsize size = 0;
 
@@ -102,7 +126,12 @@ build_log (GstClProgram *program, cl_device_id device)
   g_autofree gchar *log = g_malloc0 (size + 1);
   clGetProgramBuildInfo (
       program->handle, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  return g_strstrip (g_utf8_make_valid (log, -1));
+
+  g_autofree gchar *valid = g_strstrip (g_utf8_make_valid (log, -1));
+  g_autoptr (GRegex) place = g_regex_new ("<kernel>:(\\d+)", 0, 0, NULL);
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+  return g_regex_replace_eval (
+      place, valid, -1, 0, 0, append_real_place, lines, NULL);
 }
 
 static GstClProgram *
@@ -128,7 +157,7 @@ build (GstClContext *context, const gchar *source, const gchar *options,
 
   status = clBuildProgram (
       program->handle, 1, &context->device.id, options, NULL, NULL);
-  g_autofree gchar *log = build_log (program, context->device.id);
+  g_autofree gchar *log = build_log (program, context->device.id, text->str);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_INIT,
         "A kernel did not compile for %s. Correct it if it is yours; otherwise "

@@ -49,8 +49,9 @@ gst_cl_sobel_class_init (GstClSobelClass *klass)
       filter_class, "Grey edges of the brightness, or edges of each colour");
   gst_cl_filter_class_install_setting (filter_class,
       g_param_spec_double ("scale", "Scale",
-          "Multiplies the gradient's magnitude", 0, 65536, 0.5,
-          GST_CL_PARAM_LIVE));
+          "The factor from the gradient's magnitude to the output, both in "
+          "code values",
+          0, 65536, 0.5, GST_CL_PARAM_LIVE));
   gst_cl_filter_class_install_setting (filter_class,
       g_param_spec_double ("threshold", "Threshold",
           "Scaled edges above this become white and the rest black, in 1/255 "

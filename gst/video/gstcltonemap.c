@@ -235,8 +235,8 @@ install_settings (GstClFilterClass *klass)
         "The weight of the average luminance; higher is darker", 0, 1000, 0.25,
         GST_CL_PARAM_LIVE),
     g_param_spec_double ("pattanaik-delta", "Pattanaik delta",
-        "What keeps the logarithm of the local contrast finite", 1e-12, 1, 2e-6,
-        GST_CL_PARAM_LIVE),
+        "A ratio added to the local contrast to keep its logarithm finite",
+        1e-12, 1, 2e-6, GST_CL_PARAM_LIVE),
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (specs); i++)

@@ -8,6 +8,7 @@ enum {
   /* More than the last-level cache of a server CPU or GPU. */
   ROTATED_BYTES = 192 << 20,
   MIN_ROTATED_FRAMES = 3,
+  MOST_FRAMES_KEPT = 64, /* by clbackproject; clsinogram copies its own */
   WINDOWS = 9,
   WINDOW_MICROSECONDS = 20000,
   MIN_WINDOW_FRAMES = 4,
@@ -60,8 +61,9 @@ bench_make_frames (const BenchFrames *frames, GstCaps **caps)
     g_error ("bad caps: %s", text);
 
   /* An upload into a frame that the last batch still reads would wait. */
-  const guint fewest = MAX (
-      MIN_ROTATED_FRAMES, frames->memory == BENCH_POOL ? 2 * frames->batch : 0);
+  const guint fewest = MAX (MIN_ROTATED_FRAMES,
+      frames->memory == BENCH_POOL ? 2 * MIN (frames->batch, MOST_FRAMES_KEPT)
+                                   : 0);
   while (all->len < MAX (ROTATED_BYTES / info.size, fewest)) {
     guint8 *data = g_aligned_alloc (1, GST_ROUND_UP_64 (info.size), 64);
     (frames->fill ? frames->fill : fill_with_noise) (&info, data, random);

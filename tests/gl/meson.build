@@ -17,7 +17,7 @@ foreach name, variables : {
     continue
   endif
   test(name, gl_suite, env: headless + variables, depends: plugins, timeout: 1800,
-    suite: name.endswith('emulated-gpu') ? 'emulated-gpu' : 'gl')
+    suite: 'gl')
 endforeach
 
 xvfb_run = find_program('xvfb-run', required: false)

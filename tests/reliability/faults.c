@@ -113,6 +113,20 @@ GST_START_TEST (from_a_cold_start)
 }
 GST_END_TEST
 
+GST_START_TEST (a_log_that_ignores_line_marks_is_corrected)
+{
+  g_autoptr (GError) error = NULL;
+
+  fail_unless (gst_cl_context_open (test_context (), NULL));
+  shim_blame ("oops");
+  fail_if (gst_cl_program_get (test_context (),
+      "\n\n#line 1 \"mine.cl\"\n\n#include \"vector.h\"\noops;", "-w", &error));
+  shim_blame (NULL);
+  fail_unless (g_str_has_suffix (error->message, "\nmine.cl:3:5: error"), "%s",
+      error->message);
+}
+GST_END_TEST
+
 static Suite *
 faults_suite (void)
 {
@@ -122,6 +136,7 @@ faults_suite (void)
   suite_add_tcase (suite, tests);
   tcase_add_loop_test (tests, while_streaming, 0, 2 * G_N_ELEMENTS (pipelines));
   tcase_add_loop_test (tests, from_a_cold_start, 0, G_N_ELEMENTS (faults));
+  tcase_add_test (tests, a_log_that_ignores_line_marks_is_corrected);
   return suite;
 }
 

@@ -3,6 +3,7 @@
 #include "shim.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
 static GMutex lock;
 static struct {
@@ -12,6 +13,7 @@ static struct {
   const gchar *first_failed;
 } plan;
 static gint live_objects;
+static const gchar *blamed;
 
 void
 shim_fail_at (gint index, cl_int status, gboolean for_good)
@@ -28,6 +30,12 @@ shim_stop (void)
 
   plan.status = CL_SUCCESS;
   return plan.first_failed;
+}
+
+void
+shim_blame (const gchar *word)
+{
+  blamed = word;
 }
 
 gint
@@ -166,6 +174,25 @@ clEnqueueUnmapMemObject (
 {
   g_atomic_int_add (&live_objects, -1);
   return REAL (clEnqueueUnmapMemObject) (queue, buffer, data, EVENT_ARGS);
+}
+
+cl_int
+clGetProgramBuildInfo (
+    cl_program program, cl_device_id id, cl_program_build_info key, INFO)
+{
+  static gchar source[1 << 20];
+  guint line = 1;
+
+  if (!blamed)
+    return REAL (clGetProgramBuildInfo) (program, id, key, INFO_ARGS);
+
+  clGetProgramInfo (program, CL_PROGRAM_SOURCE, sizeof (source), source, NULL);
+  for (const gchar *c = strstr (source, blamed); c > source; c--)
+    line += *c == '\n';
+  const gint length = g_snprintf (value, size, "<kernel>:%u:5: error", line);
+  if (size_used)
+    *size_used = length + 1;
+  return CL_SUCCESS;
 }
 
 /* A command that failed has stopped too, so the real wait comes first. */

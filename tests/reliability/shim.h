@@ -12,4 +12,8 @@ void shim_fail_at (gint index, cl_int status, gboolean for_good);
 /* Stops failing. Returns the first call that was made to fail, or NULL. */
 const gchar *shim_stop (void);
 
+/* Gives build logs in NVIDIA's form, blaming the line that holds @word. NULL
+ * brings back the real ones. */
+void shim_blame (const gchar *word);
+
 gint shim_live_objects (void);

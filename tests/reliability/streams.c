@@ -154,6 +154,20 @@ check_order (GstPad *pad, GstPadProbeInfo *info, gpointer next)
   return GST_PAD_PROBE_OK;
 }
 
+/* Stopped while it negotiates, a source may complain, whatever follows it. */
+static void
+ignore_source_errors (GstElement *pipeline)
+{
+  GstMessage *error;
+
+  while ((error = gst_bus_pop_filtered (
+              GST_ELEMENT_BUS (pipeline), GST_MESSAGE_ERROR))) {
+    fail_if (GST_IS_CL_FILTER (error->src), "%s failed",
+        GST_MESSAGE_SRC_NAME (error));
+    gst_message_unref (error);
+  }
+}
+
 /* Checked at the pad, since a restarted appsink can give an old frame. */
 GST_START_TEST (starts_and_stops_a_thousand_times)
 {
@@ -174,6 +188,7 @@ GST_START_TEST (starts_and_stops_a_thousand_times)
       gst_element_set_state (pipeline, GST_STATE_PLAYING);
       g_usleep (i % 500);
       gst_element_set_state (pipeline, GST_STATE_READY);
+      ignore_source_errors (pipeline);
       if (i % 3 == 2)
         stop (pipeline);
     }

@@ -163,8 +163,10 @@ picture_new_from_buffer (GstCaps *caps, GstBuffer *buffer)
 
   fail_unless (gst_buffer_map (buffer, &map, GST_MAP_READ));
   FOR_SAMPLES (picture, c, x, y) {
-    const guint8 *at = stored_at (&layout, map.data, c, x, y);
     gdouble *code = sample_at (picture, c, x, y);
+    guint32 aligned = 0;
+    const guint8 *at = memcpy (&aligned, stored_at (&layout, map.data, c, x, y),
+        (layout.finfo->depth[c] + 7) / 8);
 
     if (IS_FLOAT (picture))
       *code = GST_READ_FLOAT_LE (at);

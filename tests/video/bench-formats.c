@@ -13,7 +13,8 @@ static const struct {
   { "formats-noise", "clnoise" },
   { "formats-noise-channels", "clnoise mode=channels" },
   { "formats-mask", "clmask" },
-  { "formats-convert", "clconvert ! video/x-raw(ANY),format=BGRA" },
+  { "formats-convert",
+      "clconvert ! capsfilter caps=video/x-raw(ANY),format=BGRA" },
   { "formats-clkernel",
       "clkernel source=\"r = 1 - r; g = 1 - g; b = 1 - b;\"" },
 };
