@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Prints docs/reference.md from the plugin files given as arguments. It formats
- * every value itself, so that the text does not vary with GStreamer's version.
- */
+ * every value itself, so that the text does not vary with
+ * GStreamer's version. */
 #include <gst/base/gstpushsrc.h>
 #include <gst/cl/cl.h>
 #include <gst/video/gstvideosink.h>

@@ -204,8 +204,8 @@ drain (GstClBatchFilter *self)
   GstFlowReturn flow =
       GST_CL_BATCH_FILTER_GET_CLASS (self)->drain (self, job, &error);
 
-  /* An event cannot carry the flow back to the source, which would report it.
-   */
+  /* An event cannot carry the flow back to the source, which would
+   * report it. */
   if (!gst_cl_filter_end_job (filter, job, &error))
     gst_cl_post_error (self, error);
   else if (flow == GST_FLOW_NOT_LINKED || flow == GST_FLOW_NOT_NEGOTIATED)

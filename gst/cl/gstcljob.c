@@ -97,7 +97,7 @@ arg_value (const GstClArg *arg)
 {
   if (arg->memory)
     return &gst_cl_memory_get_storage (arg->memory)->device;
-  return arg->type ? &arg->value : NULL;
+  return &arg->value;
 }
 
 static cl_int

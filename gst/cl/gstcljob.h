@@ -53,9 +53,6 @@ typedef struct {
 #define GST_CL_ARG_INOUT(type, memory) \
   GST_CL_ARG_MEMORY ("global " #type " *", memory, GST_MAP_READWRITE)
 
-/* Local memory whose size is set at the launch. */
-#define GST_CL_ARG_LOCAL(bytes) ((GstClArg){ NULL, bytes, { { 0 } }, NULL, 0 })
-
 /**
  * GstClRange: (skip)
  * @items: work items along each axis, rounded up to whole groups; 0 means 1

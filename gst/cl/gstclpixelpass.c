@@ -186,8 +186,8 @@ add_frame_args (GstClArg *args, const GstClFrame *frame, GstMapFlags access)
   return args;
 }
 
-/* A CPU work item sweeps whole rows of blocks; a GPU one does a single block.
- */
+/* A CPU work item sweeps whole rows of blocks; a GPU one does a
+ * single block. */
 static GstClRange
 choose_range (const GstClPixelVariant *variant, const GstVideoInfo *info)
 {

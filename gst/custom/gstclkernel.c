@@ -91,8 +91,8 @@ version_run (Version *version, const Frame *frame, GError **error)
 {
   GstClContext *context = gst_cl_job_get_context (frame->job);
 
-  /* Each row is a copy of every at(), and NVIDIA's compiler is slow at those.
-   */
+  /* Each row is a copy of every at(), and NVIDIA's compiler is slow
+   * at those. */
   if (version->reach && !gst_cl_context_get_device (context)->is_cpu)
     gst_cl_pixel_pass_set_rows (version->pass, 2);
   gst_cl_params_set (

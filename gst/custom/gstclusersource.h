@@ -8,7 +8,7 @@
 gchar *gst_cl_user_source_load (
     const GstClSettings *settings, guint *reach, GError **error);
 
-/* Checks that each field of @uniforms, which may be NULL, can be an argument.
- */
+/* Checks that each field of @uniforms, which may be NULL, can be
+ * an argument. */
 gboolean gst_cl_user_params_init (
     GstClParams *params, const GstStructure *uniforms, GError **error);

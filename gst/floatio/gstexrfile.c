@@ -325,8 +325,8 @@ decode_chunk (
     return EXR_ERR_BAD_CHUNK_LEADER;
 
   decoder->unpack_and_convert_fn = NULL;
-  /* A chunk that would not shrink is stored as it is. 3.1 forgets so for B44.
-   */
+  /* A chunk that would not shrink is stored as it is. 3.1 forgets so
+   * for B44. */
   if (chunk.packed_size == chunk.unpacked_size)
     decoder->decompress_fn = NULL;
   result = exr_decoding_run (context, file->part, decoder);

@@ -74,8 +74,8 @@ read_stored (hid_t dataset, const hsize_t origin[3], GByteArray *stored)
   return status >= 0 && skipped_filters == 0;
 }
 
-/* Shuffling stores the first byte of every sample, then the second, and so on.
- */
+/* Shuffling stores the first byte of every sample, then the second, and
+ * so on. */
 static inline void
 unshuffle (guint8 *restrict out, const guint8 *restrict in, gsize plane_size,
     gsize count, gsize sample_size)

@@ -62,8 +62,8 @@ prepare_location (GstTiffSink *self, GError **error)
   if (!self->pattern)
     return FALSE;
 
-  /* The first slice may come minutes later: learn now that it cannot be saved.
-   */
+  /* The first slice may come minutes later: learn now that it cannot
+   * be saved. */
   g_autoptr (GstTiffWriter) trial = new_writer (self, 0, error);
   return trial != NULL;
 }

@@ -18,11 +18,11 @@
 #define MAX_SHORTFALL 3.0
 /* A view takes the angles over which the rim moves this many blurs. */
 #define BLURS_A_VIEW 3.0
-/* Noise is independent this many blurs apart; a match uses each column twice.
- */
+/* Noise is independent this many blurs apart; a match uses each
+ * column twice. */
 #define BLURS_A_SAMPLE 5.0
-/* This part of all energy counts against each match, so that air alone loses.
- */
+/* This part of all energy counts against each match, so that air
+ * alone loses. */
 #define ENERGY_FLOOR 0.05
 
 typedef struct {
@@ -261,8 +261,8 @@ count_samples (const Search *search, gint peak, gdouble blur)
   return pow (2 * search->overlap[peak], 2) / squares / (BLURS_A_SAMPLE * blur);
 }
 
-/* Stripes are the same in every view, and match by chance in all pairs or none.
- */
+/* Stripes are the same in every view, and match by chance in all pairs
+ * or none. */
 static gdouble
 count_independent_pairs (const Search *search)
 {

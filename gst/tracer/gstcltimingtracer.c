@@ -184,8 +184,8 @@ on_state_changed (GstClTimingTracer *self, GstClockTime now,
     finish_report (self);
 }
 
-/* At the end of a stream, its records are there for whoever gets the message.
- */
+/* At the end of a stream, its records are there for whoever gets
+ * the message. */
 static void
 on_message (GstClTimingTracer *self, GstClockTime now, GstElement *element,
     GstMessage *message)

@@ -14,8 +14,8 @@ note_route (GstElement *filter, GParamSpec *spec, const gchar **route)
   *route = route_in_use (filter);
 }
 
-/* Runs on an OpenCL context of its own. Returns the route that "filter" took.
- */
+/* Runs on an OpenCL context of its own. Returns the route that
+ * "filter" took. */
 static const gchar *
 run_alone (const gchar *launch)
 {

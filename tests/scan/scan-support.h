@@ -72,8 +72,8 @@ gdouble pop_axis (GstElement *element);
 
 void assert_bus_warning (GstHarness *h, const gchar *pattern);
 
-/* Skips the rest of a test without the real samples or an element to read them.
- */
+/* Skips the rest of a test without the real samples or an element to
+ * read them. */
 #define REQUIRE_SAMPLE(path, name, reader) \
   g_autofree gchar *path = sample_path (name); \
   if (!path || \

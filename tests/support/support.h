@@ -50,8 +50,8 @@ typedef struct {
 extern const TestShape test_shapes[5];
 
 /* Runs @launch on a random picture of each shape, and compares it with @func,
- * whose data is a Reference. The tolerance is @codes at 8 bits, plus rounding.
- */
+ * whose data is a Reference. The tolerance is @codes at 8 bits,
+ * plus rounding. */
 typedef struct {
   const Picture *in;
   gconstpointer settings;

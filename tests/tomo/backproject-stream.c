@@ -359,8 +359,8 @@ GST_START_TEST (test_bad_input)
 }
 GST_END_TEST
 
-/* A slice here takes up to 1 GiB. The latency tells the size of the batch.
- */
+/* A slice here takes up to 1 GiB. The latency tells the size of
+ * the batch. */
 GST_START_TEST (test_batch_shrinks_to_fit)
 {
   const Scan scan = scan_new (20, 3);

@@ -77,8 +77,8 @@ typedef struct {
 GstClGlPort *gst_cl_gl_port_open (
     const GstClGlPortSpec *spec, const GstClGlRoute *route, GError **error);
 
-/* Opens on the best route that passes a trial, or on the one that is @wanted.
- */
+/* Opens on the best route that passes a trial, or on the one that
+ * is @wanted. */
 GstClGlPort *gst_cl_gl_port_open_best (
     const GstClGlPortSpec *spec, GstClGlRouteId wanted, GError **error);
 

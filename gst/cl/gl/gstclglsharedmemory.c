@@ -44,8 +44,8 @@ shared_memory_free (gpointer data)
     GST_CL_EXTENSION (self->cl, clReleaseSemaphoreKHR) (self->cl_semaphore);
   }
   gst_gl_context_thread_add (self->gl, delete_gl_objects, self);
-  /* Last: released before the others, it leaves a file open in NVIDIA's driver.
-   */
+  /* Last: released before the others, it leaves a file open in
+   * NVIDIA's driver. */
   g_clear_pointer (&self->cl_buffer, clReleaseMemObject);
   gst_object_unref (self->gl);
   g_free (self);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The sharing route: cl_khr_gl_sharing makes an OpenCL image of each texture.
- */
+/* The sharing route: cl_khr_gl_sharing makes an OpenCL image of
+ * each texture. */
 #include "gstclglport.h"
 
 #include <CL/cl_gl.h>

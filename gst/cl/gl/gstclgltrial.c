@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Chooses a route by trying it. Extension strings mislead in both directions.
- */
+/* Chooses a route by trying it. Extension strings mislead in
+ * both directions. */
 #include <gst/cl/gstclframe-private.h>
 
 #include "gstclglport.h"

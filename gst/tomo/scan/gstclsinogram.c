@@ -102,8 +102,8 @@ find_duration (const GstClSinogram *self)
 }
 
 /* Without a frame rate there is no latency to announce, and a live sink would
- * drop all of a set as late. So it starts @share after its projections ended.
- */
+ * drop all of a set as late. So it starts @share after its
+ * projections ended. */
 static GstClockTime
 find_start (GstClSinogram *self, GstClockTime share)
 {
@@ -167,8 +167,8 @@ push_set (GstClSinogram *self, GstClJob *job, GError **error)
 }
 
 /* A set's first sinogram would be due as its last projection arrives. A
- * pipeline that keeps up needs at most that sinogram's share of the set more.
- */
+ * pipeline that keeps up needs at most that sinogram's share of the
+ * set more. */
 static void
 report_latency (GstClSinogram *self, guint projections)
 {
