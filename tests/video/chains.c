@@ -150,8 +150,9 @@ GST_START_TEST (fields_keep_their_place_in_the_frame)
   picture_randomize (progressive, 1);
   g_autoptr (Picture) actual = filter_picture (chain, interlaced, 0);
   g_autoptr (Picture) expected = filter_picture (chain, progressive, 0);
-  fail_if (memcmp (
-      actual->codes[0], expected->codes[0], sizeof (gdouble) * 170 * 100));
+  for (guint i = 0; i < 170 * 100; i++)
+    fail_if (actual->codes[0][i] != expected->codes[0][i],
+        "luma sample %u differs", i);
 }
 GST_END_TEST
 
