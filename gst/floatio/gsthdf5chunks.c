@@ -167,7 +167,11 @@ gst_hdf5_chunks_read (const GstHdf5Chunks *chunks, const hsize_t start[3],
         1 - job.first[axis];
     total *= job.across[axis];
   }
-  return total <= G_MAXUINT &&
-      gst_floatio_run_parallel (decode_chunks, &job, 0, total,
-          total * chunk_samples (chunks) * chunks->sample_size, NULL);
+  if (total > G_MAXUINT)
+    return FALSE;
+  /* With nothing to inflate, threads would only queue for the library. */
+  if (!chunks->deflated)
+    return decode_chunks (&job, 0, total, NULL);
+  return gst_floatio_run_parallel (decode_chunks, &job, 0, total,
+      total * chunk_samples (chunks) * chunks->sample_size, NULL);
 }
