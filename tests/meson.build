@@ -1,5 +1,7 @@
 test_variables = {
   'G_DEBUG': 'fatal-criticals',
+  # The slice allocator's caches would hide leaks, or pass for one.
+  'G_SLICE': 'always-malloc',
   'CK_DEFAULT_TIMEOUT': '600',
   'GST_PLUGIN_PATH_1_0': meson.project_build_root() / 'gst',
   'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',

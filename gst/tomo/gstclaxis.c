@@ -96,6 +96,18 @@ choose_pairs (Search *search, GError **error)
   return TRUE;
 }
 
+/* A stride may leave samples unaligned. */
+static gfloat
+read_sample (const guint8 *at, gsize bytes)
+{
+  gfloat value;
+
+  if (bytes < sizeof (value))
+    return bytes == 2 ? at[0] | at[1] << 8 : at[0];
+  memcpy (&value, at, sizeof (value));
+  return GFLOAT_FROM_LE (value);
+}
+
 static void
 add_row (const Search *search, gint y, gdouble weight, gdouble *view)
 {
@@ -106,9 +118,7 @@ add_row (const Search *search, gint y, gdouble weight, gdouble *view)
       gst_cl_video_info_row_bytes (&frame->info, 0) / search->width;
 
   for (gsize x = 0; x < (gsize) search->width; x++) {
-    const gfloat value = bytes == 4 ? GST_READ_FLOAT_LE (row + 4 * x)
-        : bytes == 2                ? GST_READ_UINT16_LE (row + 2 * x)
-                                    : row[x];
+    const gfloat value = read_sample (row + bytes * x, bytes);
 
     view[x] += isfinite (value) ? weight * value : 0;
   }
