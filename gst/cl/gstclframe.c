@@ -138,6 +138,36 @@ gst_cl_frame_init (GstClFrame *frame, GstClContext *context, GstBuffer *buffer,
 }
 
 /**
+ * gst_cl_buffer_map_frame: (skip)
+ * @buffer: a frame in any memory
+ * @info: its format and size
+ * @mapped: (out caller-allocates): to be released with gst_video_frame_unmap()
+ * @flags: what the host will do with it
+ * @error: return location for an error
+ *
+ * Like gst_video_frame_map(), and also for the float formats. It waits for the
+ * device.
+ *
+ * Returns: whether the frame is mapped
+ */
+gboolean
+gst_cl_buffer_map_frame (GstBuffer *buffer, const GstVideoInfo *info,
+    GstVideoFrame *mapped, GstMapFlags flags, GError **error)
+{
+  if (gst_video_frame_map (mapped, (GstVideoInfo *) info, buffer, flags)) {
+    /* A video meta cannot name a float format, and the one that it names has no
+     * planes to unmap. */
+    mapped->info.finfo = info->finfo;
+    return TRUE;
+  }
+
+  g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
+      "A frame's memory could not be mapped. Check the device that made it, or "
+      "put its download element before this one.");
+  return FALSE;
+}
+
+/**
  * gst_cl_frame_clear: (skip)
  * @frame: a frame, or all zeros
  *

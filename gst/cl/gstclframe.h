@@ -26,4 +26,8 @@ GST_CL_API void gst_cl_frame_clear (GstClFrame *frame);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstClFrame, gst_cl_frame_clear)
 
+GST_CL_API gboolean gst_cl_buffer_map_frame (GstBuffer *buffer,
+    const GstVideoInfo *info, GstVideoFrame *mapped, GstMapFlags flags,
+    GError **error);
+
 G_END_DECLS

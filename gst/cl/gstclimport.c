@@ -11,23 +11,6 @@ enum {
   BYTES_PER_COPY_THREAD = 1 << 20,
 };
 
-static gboolean
-map_frame (GstVideoFrame *mapped, GstBuffer *buffer, const GstVideoInfo *info,
-    GstMapFlags flags, GError **error)
-{
-  if (gst_video_frame_map (mapped, (GstVideoInfo *) info, buffer, flags)) {
-    /* A video meta cannot name a float format, and the one that it names has no
-     * planes to unmap. */
-    mapped->info.finfo = info->finfo;
-    return TRUE;
-  }
-
-  g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
-      "A frame's memory could not be mapped. Check the device that made it, or "
-      "put its download element before this one.");
-  return FALSE;
-}
-
 static void
 release_mapping (gpointer mapped)
 {
@@ -39,7 +22,7 @@ borrow (GstClContext *context, GstBuffer *buffer, const GstVideoInfo *info,
     GError **error)
 {
   GstVideoFrame source;
-  if (!map_frame (&source, buffer, info, GST_MAP_READ, error))
+  if (!gst_cl_buffer_map_frame (buffer, info, &source, GST_MAP_READ, error))
     return NULL;
 
   GstVideoFrame *mapped = g_atomic_rc_box_dup (sizeof (source), &source);
@@ -122,10 +105,12 @@ stage (GstBufferPool *staging, GstBuffer *buffer, const GstVideoInfo *info,
   g_autoptr (GstBuffer) staged = gst_cl_buffer_pool_acquire (staging, error);
   GstVideoFrame from, to;
 
-  if (!staged || !map_frame (&from, buffer, info, GST_MAP_READ, error))
+  if (!staged ||
+      !gst_cl_buffer_map_frame (buffer, info, &from, GST_MAP_READ, error))
     return NULL;
 
-  gboolean mapped = map_frame (&to, staged, info, GST_MAP_WRITE, error);
+  gboolean mapped =
+      gst_cl_buffer_map_frame (staged, info, &to, GST_MAP_WRITE, error);
   if (mapped) {
     copy_in_parallel (gst_cl_buffer_pool_get_context (staging)->copy_threads,
         (Band){ info, &from, &to });

@@ -54,16 +54,9 @@ measure_frame (const GstClFrame *sinogram, const GstClGeometry *geometry,
 {
   GstVideoFrame mapped;
 
-  if (!gst_video_frame_map (&mapped, (GstVideoInfo *) sinogram->info,
-          sinogram->buffer, GST_MAP_READ)) {
-    g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
-        "find-axis could not read a sinogram from the device. Set axis-pos "
-        "instead.");
+  if (!gst_cl_buffer_map_frame (
+          sinogram->buffer, sinogram->info, &mapped, GST_MAP_READ, error))
     return FALSE;
-  }
-
-  /* A video meta cannot name a float format, and its own has no planes. */
-  mapped.info.finfo = sinogram->info->finfo;
 
   const gboolean ok = gst_cl_axis_measure (
       &mapped, &g_array_index (geometry->angles, gdouble, 0), axis, error);
