@@ -12,6 +12,7 @@ typedef struct {
   /* Guarded by the stream lock. */
   GstClockID ticks;
   guint idle_ticks;
+  gboolean is_ending;
 } GstClBatchFilterPrivate;
 
 #define TICK (GST_SECOND / 2)
@@ -157,6 +158,21 @@ gst_cl_batch_filter_set_latency (GstClBatchFilter *self, guint frames)
         GST_ELEMENT (self), gst_message_new_latency (GST_OBJECT (self)));
 }
 
+/**
+ * gst_cl_batch_filter_is_ending:
+ * @self: a batch filter, in `drain`
+ *
+ * Returns: whether it drains for the end of the stream
+ */
+gboolean
+gst_cl_batch_filter_is_ending (GstClBatchFilter *self)
+{
+  const GstClBatchFilterPrivate *priv =
+      gst_cl_batch_filter_get_instance_private (self);
+
+  return priv->is_ending;
+}
+
 static void
 add_latency (GstClBatchFilter *self, GstQuery *query)
 {
@@ -196,12 +212,16 @@ ends_batch (GstBaseTransform *transform, GstEvent *event)
 }
 
 static void
-drain (GstClBatchFilter *self)
+drain (GstClBatchFilter *self, gboolean is_ending)
 {
+  GstClBatchFilterPrivate *priv =
+      gst_cl_batch_filter_get_instance_private (self);
   GstClFilter *filter = GST_CL_FILTER (self);
   GstClJob *job = gst_cl_filter_begin_job (filter, GST_CLOCK_TIME_NONE);
   g_autoptr (GError) error = NULL;
-  GstFlowReturn flow =
+
+  priv->is_ending = is_ending;
+  const GstFlowReturn flow =
       GST_CL_BATCH_FILTER_GET_CLASS (self)->drain (self, job, &error);
 
   /* An event cannot carry the flow back to the source, which would
@@ -215,10 +235,12 @@ drain (GstClBatchFilter *self)
 static gboolean
 gst_cl_batch_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
 {
-  if (GST_CL_BATCH_FILTER_GET_CLASS (transform)->drain &&
+  GstClBatchFilter *self = GST_CL_BATCH_FILTER (transform);
+
+  if (GST_CL_BATCH_FILTER_GET_CLASS (self)->drain &&
       gst_cl_filter_private (transform)->in.frames &&
       ends_batch (transform, event))
-    drain (GST_CL_BATCH_FILTER (transform));
+    drain (self, GST_EVENT_TYPE (event) == GST_EVENT_EOS);
 
   return PARENT_CLASS->sink_event (transform, event);
 }
@@ -228,7 +250,7 @@ drain_early (GstBaseTransform *transform)
 {
   if (gst_cl_filter_private (transform)->in.frames &&
       GST_CL_BATCH_FILTER_GET_CLASS (transform)->drains_early)
-    drain (GST_CL_BATCH_FILTER (transform));
+    drain (GST_CL_BATCH_FILTER (transform), FALSE);
 }
 
 /* Upstream may be waiting for what we hold: an application for its result, or a

@@ -20,8 +20,8 @@ G_DECLARE_DERIVABLE_TYPE (
 /**
  * GstClBatchFilterClass:
  * @drain: Optional. Pushes all that is due for the frames collected so far. It
- * runs before the end of the stream, a new stream or segment, and different
- * caps.
+ *   runs before the end of the stream, a new stream or segment, and different
+ *   caps.
  * @drains_early: Whether @drain also runs before a gap, which would otherwise
  *   overtake the collected frames, for a drain query, and, on another thread
  *   with the stream lock, when no frame has come for up to a second.
@@ -52,5 +52,7 @@ GST_CL_API GstFlowReturn gst_cl_batch_filter_push (GstClBatchFilter *self,
 
 GST_CL_API void gst_cl_batch_filter_set_latency (
     GstClBatchFilter *self, guint frames);
+
+GST_CL_API gboolean gst_cl_batch_filter_is_ending (GstClBatchFilter *self);
 
 G_END_DECLS

@@ -224,6 +224,23 @@ gst_cl_flatfield_process (GstClFilter *filter, GstClJob *job, GstBuffer *input,
   return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
+static GstFlowReturn
+gst_cl_flatfield_drain (GstClBatchFilter *filter, GstClJob *job, GError **error)
+{
+  GstClFlatfield *self = GST_CL_FLATFIELD (filter);
+
+  if (!gst_cl_batch_filter_is_ending (filter) || self->taken == 0 ||
+      self->has_projections || self->was_flushed)
+    return GST_FLOW_OK;
+
+  g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+      "All %" G_GUINT64_FORMAT " frames were taken as darks and flats, which "
+      "leaves no projections. Lower darks or flats.",
+      self->position);
+  gst_cl_scan_name_file (GST_CL_FILTER (self), error);
+  return GST_FLOW_ERROR;
+}
+
 static gboolean
 gst_cl_flatfield_sink_event (GstBaseTransform *transform, GstEvent *event)
 {
@@ -233,13 +250,6 @@ gst_cl_flatfield_sink_event (GstBaseTransform *transform, GstEvent *event)
     restart_stream (self);
   else if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
     self->was_flushed = TRUE;
-  else if (GST_EVENT_TYPE (event) == GST_EVENT_EOS && self->taken > 0 &&
-      !self->has_projections && !self->was_flushed)
-    gst_cl_scan_post_error (GST_CL_FILTER (self),
-        g_error_new (GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-            "All %" G_GUINT64_FORMAT " frames were taken as darks and flats, "
-            "which leaves no projections. Lower darks or flats.",
-            self->position));
   return GST_BASE_TRANSFORM_CLASS (gst_cl_flatfield_parent_class)
       ->sink_event (transform, event);
 }
@@ -292,6 +302,7 @@ gst_cl_flatfield_class_init (GstClFlatfieldClass *klass)
   filter_class->configure = gst_cl_flatfield_configure;
   filter_class->process = gst_cl_flatfield_process;
   filter_class->release = gst_cl_flatfield_release;
+  GST_CL_BATCH_FILTER_CLASS (klass)->drain = gst_cl_flatfield_drain;
 
   gst_cl_filter_class_install_setting (filter_class,
       g_param_spec_uint ("darks", "Darks",

@@ -112,13 +112,3 @@ gst_cl_scan_name_file (GstClFilter *filter, GError **error)
   if (name)
     g_prefix_error (error, "%s: ", name);
 }
-
-void
-gst_cl_scan_post_error (GstClFilter *filter, GError *error)
-{
-  gst_cl_scan_name_file (filter, &error);
-  gst_element_message_full (GST_ELEMENT (filter), GST_MESSAGE_ERROR,
-      error->domain, error->code, g_strdup (error->message), NULL, __FILE__,
-      GST_FUNCTION, __LINE__);
-  g_error_free (error);
-}

@@ -49,7 +49,4 @@ gboolean gst_cl_scan_get_kind (
 /* Puts the name of the file that the scan comes from, if any, before @error. */
 void gst_cl_scan_name_file (GstClFilter *filter, GError **error);
 
-/* Posts @error, which it takes, after the name of the file. */
-void gst_cl_scan_post_error (GstClFilter *filter, GError *error);
-
 G_END_DECLS

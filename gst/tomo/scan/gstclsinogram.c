@@ -34,7 +34,6 @@ struct _GstClSinogram {
 
   gint height; /* for the source caps, 0 until known; atomic */
   gboolean gave_set;
-  gboolean is_ending;
 };
 
 G_DEFINE_FINAL_TYPE (GstClSinogram, gst_cl_sinogram, GST_TYPE_CL_BATCH_FILTER)
@@ -252,7 +251,7 @@ gst_cl_sinogram_drain (GstClBatchFilter *filter, GstClJob *job, GError **error)
     return push_set (self, job, error);
 
   g_array_set_size (self->angles, 0);
-  if (self->gave_set || !self->is_ending) {
+  if (self->gave_set || !gst_cl_batch_filter_is_ending (filter)) {
     GST_ELEMENT_WARNING (self, STREAM, FAILED,
         ("Dropped an unfinished set, with %u of %u projections.", count,
             self->expected),
@@ -265,15 +264,6 @@ gst_cl_sinogram_drain (GstClBatchFilter *filter, GstClJob *job, GError **error)
       count, self->expected, count);
   gst_cl_scan_name_file (GST_CL_FILTER (self), error);
   return GST_FLOW_ERROR;
-}
-
-static gboolean
-gst_cl_sinogram_sink_event (GstBaseTransform *transform, GstEvent *event)
-{
-  GST_CL_SINOGRAM (transform)->is_ending =
-      GST_EVENT_TYPE (event) == GST_EVENT_EOS;
-  return GST_BASE_TRANSFORM_CLASS (gst_cl_sinogram_parent_class)
-      ->sink_event (transform, event);
 }
 
 static void
@@ -380,7 +370,6 @@ gst_cl_sinogram_class_init (GstClSinogramClass *klass)
 
   gst_cl_scan_class_init (filter_class);
   G_OBJECT_CLASS (klass)->finalize = gst_cl_sinogram_finalize;
-  GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cl_sinogram_sink_event;
   filter_class->transform_caps = gst_cl_sinogram_transform_caps;
   filter_class->fixate_caps = gst_cl_sinogram_fixate_caps;
   filter_class->configure = gst_cl_sinogram_configure;
