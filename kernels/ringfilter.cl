@@ -70,8 +70,10 @@ median (floatN *values, int count)
   return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+/* @order lists the rows by angle, unless it is null and they are in order. */
 kernel void
-ring_measure (ROWS (in), global float *figures, int width, int rows)
+ring_measure (ROWS (in), global const uint *order, global float *figures,
+    int width, int rows)
 {
   const int band = get_global_id (1), bands = get_global_size (1);
   const int first = rows * band / bands, end = rows * (band + 1) / bands;
@@ -82,11 +84,12 @@ ring_measure (ROWS (in), global float *figures, int width, int rows)
 
     _Pragma ("unroll 4") for (int y = first; y < end; y++)
     {
+      global const SAMPLE *row = ROW (SAMPLE, in, order ? order[y] : y);
       floatN v[5];
 
       UNROLL
       for (int i = 0; i < 5; i++)
-        v[i] = load_samples (ROW (SAMPLE, in, y), x + i - 2, width);
+        v[i] = load_samples (row, x + i - 2, width);
 
       const floatN spike = v[2] - median_of_5 (v);
       const floatN roughness = v[2] - (v[1] + v[3]) / 2;

@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gstclangles.h"
+
 #define MAX_PAIRS 8
 #define MIN_WIDTH 16
 #define MIN_BLUR 1.5
@@ -18,16 +20,16 @@
 #define MAX_SHORTFALL 3.0
 /* A view takes the angles over which the rim moves this many blurs. */
 #define BLURS_A_VIEW 3.0
-/* Noise is independent this many blurs apart; a match uses each
- * column twice. */
+/* Noise is independent this many blurs apart; a match uses each column twice.
+ */
 #define BLURS_A_SAMPLE 5.0
-/* This part of all energy counts against each match, so that air
- * alone loses. */
+/* This part of all energy counts against each match, so that air alone loses.
+ */
 #define ENERGY_FLOOR 0.05
 
 typedef struct {
   const GstVideoFrame *sinogram;
-  const gdouble *angles;
+  const GArray *angles;
   gint width, rows;
 
   gdouble min_reach; /* degrees on either side of a view */
@@ -45,54 +47,25 @@ typedef struct {
   gdouble total;
 } Search;
 
-static int
-compare_doubles (const void *a, const void *b)
-{
-  const gdouble first = *(const gdouble *) a, second = *(const gdouble *) b;
-
-  return (first > second) - (first < second);
-}
-
-/* The degrees from the first angle round to the last. */
-static gdouble
-find_arc (const gdouble *angles, gint count, gdouble *start)
-{
-  g_autofree gdouble *sorted = g_new (gdouble, count);
-  gdouble widest = 0;
-
-  for (gint i = 0; i < count; i++)
-    sorted[i] = remainder (angles[i], 360);
-  qsort (sorted, count, sizeof (gdouble), compare_doubles);
-  for (gint i = 0; i < count; i++) {
-    const gdouble before = i > 0 ? sorted[i - 1] : sorted[count - 1] - 360;
-
-    if (sorted[i] - before > widest) {
-      widest = sorted[i] - before;
-      *start = sorted[i];
-    }
-  }
-  return 360 - widest;
-}
-
 static gboolean
 choose_pairs (Search *search, GError **error)
 {
-  gdouble start = 0;
-  const gdouble arc = find_arc (search->angles, search->rows, &start);
-  const gdouble step = arc / MAX (search->rows - 1, 1), excess = arc - 180;
+  const GstClArc arc = gst_cl_angles_get_arc (search->angles);
+  const gdouble step = arc.length / MAX (search->rows - 1, 1);
+  const gdouble excess = arc.length - 180;
 
   if (-excess > 2 * step + MAX_SHORTFALL) {
     g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
         "find-axis needs half a turn, but the angles cover %.1f degrees. Set "
         "axis-pos instead.",
-        arc);
+        arc.length);
     return FALSE;
   }
 
   search->min_reach = 2.1 * step + MAX (-excess / 2, 0);
   search->n_pairs = CLAMP (excess / MAX (4 * step, 5), 1, MAX_PAIRS);
   for (gint i = 0; i < search->n_pairs; i++)
-    search->pair_angles[i] = start + excess * (i + 0.5) / search->n_pairs;
+    search->pair_angles[i] = arc.start + excess * (i + 0.5) / search->n_pairs;
   return TRUE;
 }
 
@@ -132,7 +105,8 @@ fit_view (const Search *search, gdouble angle, gdouble reach, gdouble *view)
   gdouble s0, s1, s2;
 
   for (gint y = 0; y < search->rows; y++)
-    offsets[y] = remainder (search->angles[y] - angle, 360);
+    offsets[y] =
+        remainder (g_array_index (search->angles, gdouble, y) - angle, 360);
 
   /* Uneven angles can leave too few rows within reach. */
   for (;; reach *= 1.5) {
@@ -271,8 +245,8 @@ count_samples (const Search *search, gint peak, gdouble blur)
   return pow (2 * search->overlap[peak], 2) / squares / (BLURS_A_SAMPLE * blur);
 }
 
-/* Stripes are the same in every view, and match by chance in all pairs
- * or none. */
+/* Stripes are the same in every view, and match by chance in all pairs or none.
+ */
 static gdouble
 count_independent_pairs (const Search *search)
 {
@@ -341,7 +315,7 @@ measure (Search *search)
 }
 
 gboolean
-gst_cl_axis_measure (const GstVideoFrame *sinogram, const gdouble *angles,
+gst_cl_axis_measure (const GstVideoFrame *sinogram, const GArray *angles,
     GstClAxis *axis, GError **error)
 {
   Search search = { sinogram, angles, sinogram->info.width,

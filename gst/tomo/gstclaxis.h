@@ -19,6 +19,6 @@ typedef struct {
  * are degrees. Fails if they cover less than half a turn. Where nothing
  * matches, the significance is 0. */
 gboolean gst_cl_axis_measure (const GstVideoFrame *sinogram,
-    const gdouble *angles, GstClAxis *axis, GError **error);
+    const GArray *angles, GstClAxis *axis, GError **error);
 
 G_END_DECLS

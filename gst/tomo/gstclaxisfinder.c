@@ -20,30 +20,30 @@ is_settled (const GstClAxisFinder *self)
 
 /* Returns whether the axis changed. */
 static gboolean
-weigh_in (GstClAxisFinder *self, const GstClAxis *new)
+weigh_in (GstClAxisFinder *self, const GstClAxis *found)
 {
   GstClAxis *old = &self->axis;
-  const gdouble spread = hypot (old->uncertainty, new->uncertainty);
+  const gdouble spread = hypot (old->uncertainty, found->uncertainty);
   const gboolean agrees = old->significance > 0 &&
-      fabs (new->position - old->position) < 1 + 4 * spread;
-  const gboolean is_match = new->significance >=
-      GST_CL_AXIS_SIGNIFICANT &&new->uncertainty < MAX_UNCERTAINTY;
+      fabs (found->position - old->position) < 1 + 4 * spread;
+  const gboolean is_match = found->significance >= GST_CL_AXIS_SIGNIFICANT &&
+      found->uncertainty < MAX_UNCERTAINTY;
 
-  if (new->significance < WORTH_A_GUESS)
+  if (found->significance < WORTH_A_GUESS)
     return FALSE;
   /* The guesses before the first match may have been made from stripes. */
   if (agrees && (self->matches > 0 || !is_match)) {
     old->position +=
-        (new->position - old->position) * pow (old->uncertainty / spread, 2);
-    old->uncertainty *= new->uncertainty / spread;
-    old->significance = MAX (old->significance, new->significance);
+        (found->position - old->position) * pow (old->uncertainty / spread, 2);
+    old->uncertainty *= found->uncertainty / spread;
+    old->significance = MAX (old->significance, found->significance);
     self->matches += self->matches > 0;
     return TRUE;
   }
-  if (new->significance <= old->significance &&
+  if (found->significance <= old->significance &&
       (self->matches > 0 || !is_match))
     return FALSE;
-  *old = *new;
+  *old = *found;
   self->matches = is_match;
   return TRUE;
 }
@@ -58,8 +58,8 @@ measure_frame (const GstClFrame *sinogram, const GstClGeometry *geometry,
           sinogram->buffer, sinogram->info, &mapped, GST_MAP_READ, error))
     return FALSE;
 
-  const gboolean ok = gst_cl_axis_measure (
-      &mapped, &g_array_index (geometry->angles, gdouble, 0), axis, error);
+  const gboolean ok =
+      gst_cl_axis_measure (&mapped, geometry->angles, axis, error);
   gst_video_frame_unmap (&mapped);
   return ok;
 }

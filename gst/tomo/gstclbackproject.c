@@ -368,6 +368,14 @@ gst_cl_backproject_sink_event (GstBaseTransform *transform, GstEvent *event)
   return PARENT_CLASS->sink_event (transform, event);
 }
 
+static gboolean
+gst_cl_backproject_query (
+    GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
+{
+  return gst_cl_backproject_answer_angles (GST_CL_FILTER (transform), query) ||
+      PARENT_CLASS->query (transform, direction, query);
+}
+
 static void
 gst_cl_backproject_notify (GObject *object, GParamSpec *spec)
 {
@@ -382,6 +390,7 @@ gst_cl_backproject_class_init (GstClBackprojectClass *klass)
   GstClFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->notify = gst_cl_backproject_notify;
+  GST_BASE_TRANSFORM_CLASS (klass)->query = gst_cl_backproject_query;
   GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cl_backproject_sink_event;
   GST_BASE_TRANSFORM_CLASS (klass)->set_caps = gst_cl_backproject_set_caps;
   filter_class->transform_caps = gst_cl_backproject_transform_caps;

@@ -36,7 +36,7 @@ guint gst_cl_backprojector_get_batch (const GstClBackprojector *self);
 gboolean gst_cl_backprojector_set_geometry (
     GstClBackprojector *self, const GstClGeometry *geometry, GError **error);
 
-/* Enqueues the work for @count frames, from 1 to the batch.  */
+/* Enqueues the work for @count frames, from 1 to the batch. */
 gboolean gst_cl_backprojector_run (GstClBackprojector *self, GstClJob *job,
     const GstClFrame *sinograms, const GstClFrame *slices, guint count,
     GError **error);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "gstclanglesquery.h"
 #include "gstclbackprojector.h"
 #include "gstclscanmeta.h"
 
@@ -76,26 +77,52 @@ gst_cl_backproject_install_settings (GstClFilterClass *klass)
   gst_type_mark_as_plugin_api (gst_cl_precision_get_type (), 0);
 }
 
-static GArray *
-read_list (const GValue *list, const gchar *source, guint rows, GError **error)
+static gboolean
+has_list (const GstClSettings *settings)
 {
-  g_autoptr (GArray) angles = gst_cl_angles_from_value (list, source, error);
+  return gst_value_array_get_size (gst_cl_settings_get (settings, "angles")) >
+      0;
+}
 
-  if (!angles || angles->len == rows)
-    return g_steal_pointer (&angles);
+static gboolean
+has_angles (const GstClSettings *settings)
+{
+  return has_list (settings) ||
+      gst_cl_settings_is_set (settings, "angle-start") ||
+      gst_cl_settings_is_set (settings, "angle-range");
+}
 
-  g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-      "There are %u angles in %s, but the sinogram has %u rows. Give one angle "
-      "for each row, or set angle-start and angle-range instead.",
-      angles->len, source, rows);
-  return NULL;
+static GArray *
+read_own_angles (const GstClSettings *settings, guint rows, GError **error)
+{
+  if (has_list (settings))
+    return gst_cl_angles_from_value (gst_cl_settings_get (settings, "angles"),
+        rows, "the property \"angles\"", error);
+  return gst_cl_angles_new_even (
+      gst_cl_settings_get_number (settings, "angle-start"),
+      gst_cl_settings_get_number (settings, "angle-range"), rows);
+}
+
+gboolean
+gst_cl_backproject_answer_angles (GstClFilter *filter, GstQuery *query)
+{
+  guint rows;
+
+  if (!gst_cl_angles_query_parse (query, &rows))
+    return FALSE;
+
+  g_autoptr (GstClSettings) settings = gst_cl_filter_get_settings (filter);
+  g_autoptr (GArray) angles =
+      has_angles (settings) ? read_own_angles (settings, rows, NULL) : NULL;
+
+  gst_cl_angles_query_answer (query, angles);
+  return TRUE;
 }
 
 static GArray *
 read_angles (const GstClSettings *settings, guint rows, GstBuffer *sinogram,
     GError **error)
 {
-  const GValue *listed = gst_cl_settings_get (settings, "angles");
   const GValue *carried = gst_cl_scan_meta_get_angles (sinogram);
 
   if (!carried &&
@@ -105,14 +132,9 @@ read_angles (const GstClSettings *settings, guint rows, GstBuffer *sinogram,
         "clsinogram before this element.");
     return NULL;
   }
-  if (gst_value_array_get_size (listed) > 0)
-    return read_list (listed, "the property \"angles\"", rows, error);
-  if (carried && !gst_cl_settings_is_set (settings, "angle-start") &&
-      !gst_cl_settings_is_set (settings, "angle-range"))
-    return read_list (carried, "the scan meta", rows, error);
-  return gst_cl_geometry_even_angles (
-      gst_cl_settings_get_number (settings, "angle-start"),
-      gst_cl_settings_get_number (settings, "angle-range"), rows);
+  return carried && !has_angles (settings)
+      ? gst_cl_angles_from_value (carried, rows, "the scan meta", error)
+      : read_own_angles (settings, rows, error);
 }
 
 gboolean

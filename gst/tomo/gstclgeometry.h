@@ -2,7 +2,7 @@
 /* The geometry of a parallel-beam slice. Host arithmetic only. */
 #pragma once
 
-#include <gst/gst.h>
+#include "gstclangles.h"
 
 G_BEGIN_DECLS
 
@@ -13,7 +13,7 @@ G_BEGIN_DECLS
  * where bin k covers the positions from k to k + 1. */
 typedef struct {
   guint bins;
-  GArray *angles; /* doubles, in degrees, finite; one for each sinogram row */
+  GArray *angles; /* one for each sinogram row */
   gdouble axis;
   gint roi_x;
   gint roi_y;
@@ -28,9 +28,6 @@ typedef struct {
 
 #define GST_CL_GEOMETRY_FRACTION_BITS 30
 
-/* Returns @count angles from @start over @range, its end excluded. */
-GArray *gst_cl_geometry_even_angles (gdouble start, gdouble range, guint count);
-
 void gst_cl_geometry_clear (GstClGeometry *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstClGeometry, gst_cl_geometry_clear)
@@ -38,10 +35,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstClGeometry, gst_cl_geometry_clear)
 /* A cleared geometry equals none. */
 gboolean gst_cl_geometry_equal (const GstClGeometry *a, const GstClGeometry *b);
 
-/* These return one element for each angle, to be freed with g_free(). */
+/* Returns one ray for each angle, to be freed with g_free(). */
 GstClGeometryRay *gst_cl_geometry_get_rays (const GstClGeometry *self);
-
-/* The weights have a mean of 1, and are all 1 for evenly spaced angles. */
-gfloat *gst_cl_geometry_get_weights (const GstClGeometry *self);
 
 G_END_DECLS

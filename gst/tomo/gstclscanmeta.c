@@ -18,7 +18,7 @@ value_to_number (const GValue *value)
 
 GArray *
 gst_cl_angles_from_value (
-    const GValue *list, const gchar *source, GError **error)
+    const GValue *list, guint rows, const gchar *source, GError **error)
 {
   if (!GST_VALUE_HOLDS_ARRAY (list)) {
     g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
@@ -28,9 +28,18 @@ gst_cl_angles_from_value (
   }
 
   const guint count = gst_value_array_get_size (list);
+  if (count != rows) {
+    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+        "There are %u angles in %s, but the sinogram has %u rows. Give one "
+        "angle for each row, or set angle-start and angle-range instead.",
+        count, source, rows);
+    return NULL;
+  }
+
   g_autoptr (GArray) angles =
       g_array_sized_new (FALSE, FALSE, sizeof (gdouble), count);
 
+  g_array_set_size (angles, count);
   for (guint i = 0; i < count; i++) {
     const gdouble angle = value_to_number (gst_value_array_get_value (list, i));
 
@@ -41,7 +50,7 @@ gst_cl_angles_from_value (
           i, source);
       return NULL;
     }
-    g_array_append_val (angles, angle);
+    g_array_index (angles, gdouble, i) = angle;
   }
   return g_steal_pointer (&angles);
 }

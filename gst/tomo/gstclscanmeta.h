@@ -7,9 +7,10 @@
 G_BEGIN_DECLS
 
 /* Copies @list, a GstValueArray of numbers, to an array of doubles. @source
- * names it in the error. Returns NULL unless every entry is a finite number. */
+ * names it in the error. Returns NULL unless it has a finite number for each of
+ * @rows. */
 GArray *gst_cl_angles_from_value (
-    const GValue *list, const gchar *source, GError **error);
+    const GValue *list, guint rows, const gchar *source, GError **error);
 
 /* A numeric field of any type, or NAN if the frame has none. */
 gdouble gst_cl_scan_meta_get_number (GstBuffer *frame, const gchar *field);

@@ -1,4 +1,6 @@
 opencl_sources += files(
+  'gstclangles.c',
+  'gstclanglesquery.c',
   'gstclaxis.c',
   'gstclaxisfinder.c',
   'gstclbackproject.c',

@@ -86,6 +86,64 @@ GST_START_TEST (takes_any_shape_and_format)
 }
 GST_END_TEST
 
+/* Takes the rows of @sinogram in steps of @stride, a degree each. Returns their
+ * angles, a number of whole @turns apart from one row to the next. */
+static gchar *
+shuffle (const Picture *sinogram, gint stride, gint turns, Picture *shuffled)
+{
+  GString *angles = g_string_new (NULL);
+
+  FOR_PIXELS (sinogram, x, y)
+  AT (shuffled, x, y) = AT (sinogram, x, y * stride % geometry.angles);
+  for (gint y = 0; y < geometry.angles; y++)
+    g_string_append_printf (angles, "%c%d", y ? ',' : '<',
+        y * stride % geometry.angles + 360 * turns * y);
+  return g_string_free (g_string_append_c (angles, '>'), FALSE);
+}
+
+/* One element, so that each order also follows another. */
+GST_START_TEST (order_of_the_rows_does_not_matter)
+{
+  static const gint strides[] = { 67, 1, 179, 7 };
+  g_autoptr (Picture) in = scan_of (head, 4e4, 0.01);
+  g_autoptr (Picture) cleaned = filter_picture ("clringfilter", in, 0);
+  g_autoptr (Picture) shuffled = floats_new (geometry.bins, geometry.angles);
+  g_autoptr (GstHarness) h = harness_new ("clringfilter");
+
+  for (guint i = 0; i < G_N_ELEMENTS (strides); i++) {
+    g_autofree gchar *angles = shuffle (in, strides[i], __i__, shuffled);
+
+    push_frame (h, shuffled, i, "angles=%s", angles);
+
+    g_autoptr (Picture) out = harness_pull_picture (h);
+    g_free (shuffle (cleaned, strides[i], 0, shuffled));
+    assert_all_near (out, shuffled, 0);
+  }
+
+  g_autoptr (Picture) untagged = harness_filter (h, in, 0);
+  assert_all_near (untagged, cleaned, 0);
+}
+GST_END_TEST
+
+/* They win over the meta here as they do there. */
+GST_START_TEST (follows_the_angles_set_on_clbackproject)
+{
+  static const gchar chain[] = "clringfilter ! clrampfilter ! clbackproject";
+  g_autoptr (Picture) in = scan_of (head, 4e4, 0.01);
+  g_autoptr (Picture) expected = filter_picture (chain, in, 0);
+  g_autoptr (Picture) shuffled = floats_new (geometry.bins, geometry.angles);
+  g_autofree gchar *wrong = shuffle (in, 7, 0, shuffled);
+  g_autofree gchar *angles = shuffle (in, 67, 0, shuffled);
+  g_autoptr (GstHarness) h = __i__ ? harness_new ("%s angles=%s", chain, angles)
+                                   : harness_new ("%s angle-range=180", chain);
+
+  push_frame (h, __i__ ? shuffled : in, 0, "angles=%s", wrong);
+
+  g_autoptr (Picture) slice = harness_pull_picture (h);
+  assert_below (distance (slice, expected), 1e-4 * distance (expected, NULL));
+}
+GST_END_TEST
+
 /* The rings of a slice: how much the mean of each column of its sinogram
  * differs from that of its neighbours. */
 static gdouble
@@ -132,6 +190,8 @@ clringfilter_suite (void)
   tcase_add_loop_test (tests, removes_strong_and_defective_columns, 0, 2);
   tcase_add_loop_test (tests, keeps_real_edges, 0, 4);
   tcase_add_loop_test (tests, takes_any_shape_and_format, 0, 3);
+  tcase_add_loop_test (tests, order_of_the_rows_does_not_matter, 0, 2);
+  tcase_add_loop_test (tests, follows_the_angles_set_on_clbackproject, 0, 2);
   tcase_add_loop_test (tests, cleans_real_scans, 0, 2);
   return suite;
 }

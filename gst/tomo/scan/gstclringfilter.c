@@ -10,6 +10,9 @@
  * ]|
  */
 #include "elements.h"
+#include "gst/tomo/gstclangles.h"
+#include "gst/tomo/gstclanglesquery.h"
+#include "gst/tomo/gstclscanmeta.h"
 #include "gstclscanutil.h"
 
 enum {
@@ -27,6 +30,8 @@ struct _GstClRingfilter {
   GstClProgram *program;
   guint size; /* that the program was built for */
   GstMemory *figures, *offsets;
+  GArray *angles;   /* that the order was found for */
+  GstMemory *order; /* NULL for rows that are in order */
 };
 
 G_DEFINE_FINAL_TYPE (GstClRingfilter, gst_cl_ringfilter, GST_TYPE_CL_FILTER)
@@ -50,6 +55,47 @@ ensure_program (GstClRingfilter *self, GError **error)
       filter, "ringfilter.cl", options, &self->program, error);
 }
 
+/* The angles that clbackproject will use. It also reports those that are bad,
+ * and a sinogram without any has its rows in order. */
+static GArray *
+find_angles (GstClRingfilter *self, GstBuffer *sinogram, guint rows)
+{
+  const GValue *carried = gst_cl_scan_meta_get_angles (sinogram);
+  GArray *set =
+      gst_cl_angles_query_ask (GST_BASE_TRANSFORM_SRC_PAD (self), rows);
+
+  return set || !carried
+      ? set
+      : gst_cl_angles_from_value (carried, rows, "the scan meta", NULL);
+}
+
+static void
+clear_order (GstClRingfilter *self)
+{
+  g_clear_pointer (&self->angles, g_array_unref);
+  g_clear_pointer (&self->order, gst_memory_unref);
+}
+
+static gboolean
+ensure_order (
+    GstClRingfilter *self, GstBuffer *sinogram, guint rows, GError **error)
+{
+  g_autoptr (GArray) angles = find_angles (self, sinogram, rows);
+
+  if (gst_cl_angles_equal (angles, self->angles))
+    return TRUE;
+  clear_order (self);
+
+  g_autofree guint *order = angles ? gst_cl_angles_get_order (angles) : NULL;
+  if (order &&
+      !(self->order = gst_cl_memory_new_from_data (
+            gst_cl_filter_get_context (GST_CL_FILTER (self)), order,
+            rows * sizeof (*order), error)))
+    return FALSE;
+  self->angles = g_steal_pointer (&angles);
+  return TRUE;
+}
+
 static gboolean
 gst_cl_ringfilter_filter (GstClFilter *filter, GstClJob *job, GstBuffer *input,
     const GstClFrame *in, const GstClFrame *out, GError **error)
@@ -62,8 +108,10 @@ gst_cl_ringfilter_filter (GstClFilter *filter, GstClJob *job, GstBuffer *input,
   const GstClArg width = GST_CL_ARG_INT (columns);
 
   return ensure_program (self, error) &&
+      ensure_order (self, input, rows, error) &&
       GST_CL_LAUNCH_ROWS (job, self->program, "ring_measure", columns, bands,
-          error, GST_CL_ARG_ROWS (IN, in->planes[0]), figures, width,
+          error, GST_CL_ARG_ROWS (IN, in->planes[0]),
+          GST_CL_ARG_IN (uint, self->order), figures, width,
           GST_CL_ARG_INT (rows)) &&
       GST_CL_LAUNCH_ROWS (job, self->program, "ring_detrend", columns, bands,
           error, figures, width) &&
@@ -84,6 +132,7 @@ gst_cl_ringfilter_release (GstClFilter *filter)
   g_clear_pointer (&self->program, gst_cl_program_unref);
   g_clear_pointer (&self->figures, gst_memory_unref);
   g_clear_pointer (&self->offsets, gst_memory_unref);
+  clear_order (self);
 }
 
 static gboolean

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The angles of a sinogram's rows: an array of at least one finite double, in
+ * degrees and in any order. Host arithmetic only. */
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* The part of the turn that a scan covers, in degrees. */
+typedef struct {
+  gdouble start, length;
+} GstClArc;
+
+/* Returns @count angles from @start over @range, its end excluded. */
+GArray *gst_cl_angles_new_even (gdouble start, gdouble range, guint count);
+
+/* NULL equals nothing. */
+gboolean gst_cl_angles_equal (const GArray *a, const GArray *b);
+
+GstClArc gst_cl_angles_get_arc (const GArray *angles);
+
+/* Returns the rows in their order along the arc, to be freed with g_free(), or
+ * NULL if that is the order they are in. */
+guint *gst_cl_angles_get_order (const GArray *angles);
+
+/* Returns each row's share of the turn, to be freed with g_free(). The weights
+ * have a mean of 1, and are all 1 for evenly spaced angles. */
+gfloat *gst_cl_angles_get_weights (const GArray *angles);
+
+G_END_DECLS
