@@ -224,8 +224,8 @@ drain (GstClBatchFilter *self, gboolean is_ending)
   const GstFlowReturn flow =
       GST_CL_BATCH_FILTER_GET_CLASS (self)->drain (self, job, &error);
 
-  /* An event cannot carry the flow back to the source, which would
-   * report it. */
+  /* An event cannot carry the flow back to the source, which would report it.
+   */
   if (!gst_cl_filter_end_job (filter, job, &error))
     gst_cl_post_error (self, error);
   else if (flow == GST_FLOW_NOT_LINKED || flow == GST_FLOW_NOT_NEGOTIATED)
@@ -243,6 +243,18 @@ gst_cl_batch_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
     drain (self, GST_EVENT_TYPE (event) == GST_EVENT_EOS);
 
   return PARENT_CLASS->sink_event (transform, event);
+}
+
+/* A frame that upstream skipped to catch up would be missing from a result. */
+static gboolean
+gst_cl_batch_filter_src_event (GstBaseTransform *transform, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) != GST_EVENT_QOS ||
+      gst_base_transform_is_qos_enabled (transform))
+    return PARENT_CLASS->src_event (transform, event);
+
+  gst_event_unref (event);
+  return TRUE;
 }
 
 static void
@@ -339,6 +351,7 @@ gst_cl_batch_filter_class_init (GstClBatchFilterClass *klass)
   GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cl_batch_filter_stop;
   GST_BASE_TRANSFORM_CLASS (klass)->query = gst_cl_batch_filter_query;
   GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cl_batch_filter_sink_event;
+  GST_BASE_TRANSFORM_CLASS (klass)->src_event = gst_cl_batch_filter_src_event;
 
   gst_type_mark_as_plugin_api (GST_TYPE_CL_BATCH_FILTER, 0);
 }

@@ -11,6 +11,9 @@ G_BEGIN_DECLS
  * A filter that takes many frames before it gives any. It collects them in the
  * `process` method of #GstClFilterClass, gives frames with
  * gst_cl_batch_filter_push(), and drops what it holds in `reset`.
+ *
+ * QoS events end here unless #GstBaseTransform:qos is on, so that no element
+ * upstream drops its input.
  */
 #define GST_TYPE_CL_BATCH_FILTER (gst_cl_batch_filter_get_type ())
 GST_CL_API

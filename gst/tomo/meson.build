@@ -6,6 +6,7 @@ opencl_sources += files(
   'gstclbackproject.c',
   'gstclbackprojector.c',
   'gstclbackprojectsettings.c',
+  'gstclcatchup.c',
   'gstclgeometry.c',
   'gstclscanmeta.c',
   'tomo.c',

@@ -1,4 +1,4 @@
-foreach name : ['backproject', 'backproject-stream']
+foreach name : ['backproject', 'backproject-late', 'backproject-stream']
   device_suites += {name: declare_dependency(
     sources: files(name + '.c', 'backproject-support.c'))}
 endforeach
