@@ -2,13 +2,11 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Times tiffsrc and hdf5src beside tifffile and h5py, on files in the page cache.
 
-Our time is that of gst-launch-1.0, opening the files included, less that of an
-empty pipeline that loads the plugin. A peer's is the faster of reading all at
-once and frame by frame.
+Each cell is our time over the peer's, then both in ms. They include opening and
+closing the files. The peer's is the faster of reading all at once and frame by frame.
 """
 
 import argparse
-import subprocess
 import tempfile
 import timeit
 from collections.abc import Callable
@@ -16,10 +14,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import gi  # type: ignore
 import h5py  # type: ignore
 import numpy as np  # type: ignore
 import tifffile  # type: ignore
 
+gi.require_version("Gst", "1.0")
+from gi.repository import Gst  # type: ignore  # noqa: E402
+
+Work = Callable[[], object]
+
+ROUNDS = 3
 TIFF_CASES: dict[str, dict[str, Any]] = {
     "tiff-folder": {},
     "tiff-stack": {},
@@ -28,26 +33,30 @@ TIFF_CASES: dict[str, dict[str, Any]] = {
     "tiff-tiles": {"tile": (128, 128)},
 }
 GZIP = {"compression": "gzip", "compression_opts": 1, "shuffle": True}
-HDF5_CASES: dict[str, Callable[[int, int], dict[str, Any]]] = {
-    "hdf5-contiguous": lambda frames, side: {},
-    "hdf5-frame-chunks": lambda frames, side: {"chunks": (1, side, side)},
-    "hdf5-auto-chunks": lambda frames, side: {"chunks": True},
-    "hdf5-gzip-frames": lambda frames, side: {"chunks": (1, side, side), **GZIP},
-    "hdf5-gzip-auto": lambda frames, side: GZIP,
-    "hdf5-gzip-sinograms": lambda frames, side: {"chunks": (frames, 1, side), **GZIP},
+HDF5_CASES: dict[str, Callable[[int, int, int], dict[str, Any]]] = {
+    "hdf5-contiguous": lambda n, h, w: {},
+    "hdf5-sinogram-order": lambda n, h, w: {},
+    "hdf5-frame-chunks": lambda n, h, w: {"chunks": (1, h, w)},
+    "hdf5-auto-chunks": lambda n, h, w: {"chunks": True},
+    "hdf5-gzip-frames": lambda n, h, w: {"chunks": (1, h, w), **GZIP},
+    "hdf5-gzip-auto": lambda n, h, w: GZIP,
+    "hdf5-gzip-sinograms": lambda n, h, w: {"chunks": (n, 1, w), **GZIP},
 }
 
 
-def best(work: Callable[[], object]) -> float:
-    return min(timeit.repeat(work, number=1, repeat=3))
+def play(source: str, location: Path) -> None:
+    pipeline = Gst.parse_launch(f"{source} name=in ! fakesink enable-last-sample=0")
+    pipeline.get_by_name("in").props.location = str(location)
+    pipeline.set_state(Gst.State.PLAYING)
+    message = pipeline.get_bus().timed_pop_filtered(
+        Gst.CLOCK_TIME_NONE, Gst.MessageType.EOS | Gst.MessageType.ERROR
+    )
+    pipeline.set_state(Gst.State.NULL)
+    if message.type == Gst.MessageType.ERROR:
+        raise message.parse_error().gerror
 
 
-def launch(*source: str, sink: str = "fakesink enable-last-sample=0") -> float:
-    command = ["gst-launch-1.0", "-q", *source, "!", *sink.split()]
-    return best(partial(subprocess.run, command, check=True))
-
-
-def time_tiff(case: str, scan: Any, folder: Path) -> float:
+def tiff_readers(case: str, scan: Any, folder: Path) -> list[Work]:
     files = [folder / f"{i}.tif" for i in range(len(scan))]
     if case == "tiff-folder":
         for file, frame in zip(files, scan, strict=True):
@@ -63,48 +72,66 @@ def time_tiff(case: str, scan: Any, folder: Path) -> float:
                 for page in tiff.pages:
                     page.asarray(out=out)
 
-    return min(best(by_frame), best(partial(tifffile.imread, files)))
+    return [partial(play, "tiffsrc", folder), by_frame, partial(tifffile.imread, files)]
 
 
-def time_hdf5(case: str, scan: Any, path: Path) -> float:
+def hdf5_readers(case: str, scan: Any, folder: Path) -> list[Work]:
+    path = folder / "scan.h5"
+    by_row = case == "hdf5-sinogram-order"
+    if by_row:
+        scan = scan.swapaxes(0, 1)
     with h5py.File(path, "w") as file:
-        file.create_dataset("data", data=scan, **HDF5_CASES[case](*scan.shape[:2]))
-    with h5py.File(path) as file:
-        data = file["data"]
+        data = file.create_dataset("data", data=scan, **HDF5_CASES[case](*scan.shape))
+        data.attrs["axes"] = "y:theta:x" if by_row else "theta:y:x"
         step = data.chunks[0] if data.chunks else 1
-        out = np.ones_like(scan[:step])
+    out = np.ones_like(scan[:step])
 
-        def by_frame() -> None:
+    def by_frame() -> None:
+        with h5py.File(path) as file:
+            data = file["data"]
             for i in range(0, len(scan), step):
                 data.read_direct(out, np.s_[i : i + step], np.s_[: len(scan) - i])
 
-        return min(best(by_frame), best(lambda: data[:]))
+    def at_once() -> None:
+        with h5py.File(path) as file:
+            file["data"][:]
+
+    return [partial(play, "hdf5src", path), by_frame, at_once]
+
+
+def time_case(case: str, scan: Any) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        make_readers = tiff_readers if case in TIFF_CASES else hdf5_readers
+        readers = make_readers(case, scan, Path(folder))
+        # In turns, so that a busy moment slows all alike.
+        rounds = [[timeit.timeit(r, number=1) for r in readers] for _ in range(ROUNDS)]
+    ours, *peers = np.min(rounds, axis=0) * 1e3
+    return f"{ours / min(peers):.2f} ({ours:.1f} / {min(peers):.1f})"
+
+
+def parse_shape(text: str) -> tuple[int, int, int]:
+    frames, rows, columns = map(int, text.split("x"))
+    return frames, rows, columns
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--frames", type=int, default=64)
-    parser.add_argument("--side", type=int, default=1024)
+    parser.add_argument(
+        "shapes",
+        metavar="FRAMESxROWSxCOLUMNS",
+        type=parse_shape,
+        nargs="*",
+        default=[(64, 1024, 1024), (1024, 256, 256), (4096, 64, 64)],
+    )
     parser.add_argument("--only", default="", help="part of a case's name")
     args = parser.parse_args()
-    shape = (args.frames, args.side, args.side)
-    scan = np.random.default_rng(0).integers(9000, 9400, shape, dtype=np.uint16)
-    with tempfile.TemporaryDirectory() as folder:
-        start_up = launch(
-            "fakesrc", "num-buffers=0", sink=f"tiffsink location={folder}/a"
-        )
+    Gst.init(None)
+    random = np.random.default_rng(0)
+    scans = [random.integers(9000, 9400, shape, np.uint16) for shape in args.shapes]
 
-    print(f"{'case':22}{'ours, ms':>10}{'peer, ms':>10}{'speed-up':>10}")
+    print(" " * 20, *(f"{'x'.join(map(str, shape)):>24}" for shape in args.shapes))
     for case in [name for name in [*TIFF_CASES, *HDF5_CASES] if args.only in name]:
-        with tempfile.TemporaryDirectory() as folder:
-            if case in TIFF_CASES:
-                peer = time_tiff(case, scan, Path(folder))
-                ours = launch("tiffsrc", f"location={folder}") - start_up
-            else:
-                path = Path(folder, "scan.h5")
-                peer = time_hdf5(case, scan, path)
-                ours = launch("hdf5src", f"location={path}") - start_up
-        print(f"{case:22}{ours * 1e3:10.1f}{peer * 1e3:10.1f}{peer / ours:10.2f}")
+        print(f"{case:20}", *(f"{time_case(case, scan):>24}" for scan in scans))
 
 
 if __name__ == "__main__":
