@@ -100,11 +100,16 @@ gst_floatio_run_parallel (GstFloatioRangeFunc func, gconstpointer data,
     guint first, guint end, gsize bytes, GError **error)
 {
   guint64 items = end - first;
-  guint threads = MIN (g_get_num_processors (), MAX_THREADS);
+  guint threads = MIN (MAX_THREADS, MIN (items, bytes / MIN_BYTES_PER_THREAD));
   Range ranges[MAX_THREADS];
   gboolean ok = TRUE;
 
-  threads = MIN (threads, MIN (items, bytes / MIN_BYTES_PER_THREAD));
+  /* Counting the processors reads a file, which a small frame would feel. */
+  if (threads > 1) {
+    guint processors = g_get_num_processors ();
+
+    threads = MIN (threads, processors);
+  }
   if (threads < 2)
     return func (data, first, end, error);
 

@@ -146,7 +146,8 @@ open_frames (GstFrameSrc *src, GError **error)
   if (priv->projections == 0)
     return gst_floatio_fail_stream (
         error, FORMAT, location, "there are no projections");
-  g_array_sort (priv->entries, compare_kinds); /* a stable sort */
+  if (priv->projections < priv->entries->len)
+    g_array_sort (priv->entries, compare_kinds); /* a stable sort */
   return select_rows (src, location, error);
 }
 
@@ -299,7 +300,8 @@ add_scan_meta (const GstFrameSrcPrivate *priv, const GstFrameEntry *entry,
 {
   static const gchar *const kinds[] = { GST_CL_SCAN_KIND_DARK,
     GST_CL_SCAN_KIND_FLAT, GST_CL_SCAN_KIND_PROJECTION };
-  GstStructure *fields = gst_cl_scan_meta_ensure (buffer);
+  GstStructure *fields = gst_custom_meta_get_structure (
+      gst_buffer_add_custom_meta (buffer, GST_CL_SCAN_META_NAME));
 
   gst_structure_set (fields, GST_CL_SCAN_META_KIND, G_TYPE_STRING,
       kinds[entry->kind], GST_CL_SCAN_META_ROW, G_TYPE_UINT, priv->first_row,

@@ -16,15 +16,34 @@
 
 typedef struct {
   const GstHdf5Chunks *chunks;
-  const hsize_t *start, *count;
-  guint8 *data;
+  const GstHdf5Slab *slab;
   hsize_t first[3], across[3]; /* in chunks */
 } Job;
+
+/* What one thread works with. */
+typedef struct {
+  struct libdeflate_decompressor *inflater;
+  guint8 *stored, *decoded;
+} Decoder;
 
 static gsize
 chunk_samples (const GstHdf5Chunks *chunks)
 {
   return chunks->size[0] * chunks->size[1] * chunks->size[2];
+}
+
+static gsize
+chunk_bytes (const GstHdf5Chunks *chunks)
+{
+  return chunk_samples (chunks) * chunks->sample_size;
+}
+
+/* Deflate adds a little to what it cannot shrink. */
+static gsize
+max_stored_bytes (const GstHdf5Chunks *chunks)
+{
+  return chunk_bytes (chunks) +
+      (chunks->deflated ? chunk_bytes (chunks) / 64 + 64 : 0);
 }
 
 static gboolean
@@ -47,14 +66,15 @@ gst_hdf5_chunks_init (GstHdf5Chunks *chunks, hid_t dataset, hid_t type)
   return H5Tequal (stored_type, type) > 0 &&
       H5Pget_layout (layout) == H5D_CHUNKED &&
       H5Pget_chunk (layout, 3, chunks->size) == 3 &&
-      chunk_samples (chunks) * chunks->sample_size <= MAX_CHUNK_SIZE &&
+      chunk_bytes (chunks) <= MAX_CHUNK_SIZE &&
       (chunks->deflated || !chunks->shuffled) &&
       H5Pget_nfilters (layout) == chunks->shuffled + chunks->deflated;
 }
 
-/* The caller has entered the library on behalf of all the threads. */
-static gboolean
-read_stored (hid_t dataset, const hsize_t origin[3], GByteArray *stored)
+/* Returns how many bytes were read, or 0. The caller has entered the library
+ * on behalf of all the threads. */
+static gsize
+read_stored (const GstHdf5Chunks *chunks, const hsize_t origin[3], guint8 *data)
 {
   static GMutex turn;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&turn);
@@ -64,14 +84,27 @@ read_stored (hid_t dataset, const hsize_t origin[3], GByteArray *stored)
 
   H5E_BEGIN_TRY
   {
-    if (H5Dget_chunk_storage_size (dataset, origin, &size) >= 0 && size > 0 &&
-        size <= 2 * MAX_CHUNK_SIZE)
-      status = H5Dread_chunk (dataset, H5P_DEFAULT, origin, &skipped_filters,
-          g_byte_array_set_size (stored, size)->data);
+    if (H5Dget_chunk_storage_size (chunks->dataset, origin, &size) >= 0 &&
+        size > 0 && size <= max_stored_bytes (chunks))
+      status = H5Dread_chunk (
+          chunks->dataset, H5P_DEFAULT, origin, &skipped_filters, data);
     H5Eclear2 (H5E_DEFAULT);
   }
   H5E_END_TRY;
-  return status >= 0 && skipped_filters == 0;
+  return status >= 0 && skipped_filters == 0 ? size : 0;
+}
+
+static gboolean
+read_chunk (const GstHdf5Chunks *chunks, const Decoder *decoder,
+    const hsize_t origin[3], guint8 *data)
+{
+  if (!chunks->deflated)
+    return read_stored (chunks, origin, data) == chunk_bytes (chunks);
+
+  gsize size = read_stored (chunks, origin, decoder->stored);
+  return size > 0 &&
+      libdeflate_zlib_decompress (decoder->inflater, decoder->stored, size,
+          data, chunk_bytes (chunks), NULL) == LIBDEFLATE_SUCCESS;
 }
 
 /* Shuffling stores the first byte of every sample, then the second, and
@@ -90,26 +123,21 @@ unshuffle (guint8 *restrict out, const guint8 *restrict in, gsize plane_size,
   }
 }
 
+/* Crops and unshuffles the samples of the chunk at @origin. */
 static void
-store_chunk (const Job *job, const hsize_t origin[3], const guint8 *samples)
+store_tile (const GstHdf5Chunks *chunks, const hsize_t origin[3],
+    const guint8 *samples, const GstHdf5Box *tile, guint8 *out)
 {
-  const GstHdf5Chunks *chunks = job->chunks;
-  const hsize_t *start = job->start, *count = job->count, *size = chunks->size;
+  const hsize_t *size = chunks->size;
   gsize sample_size = chunks->sample_size;
-  hsize_t low[3], high[3];
+  gsize rows_at_once = tile->count[2] == size[2] ? tile->count[1] : 1;
+  gsize length = rows_at_once * tile->count[2];
 
-  for (gint axis = 0; axis < 3; axis++) {
-    low[axis] = MAX (origin[axis], start[axis]);
-    high[axis] = MIN (origin[axis] + size[axis], start[axis] + count[axis]);
-  }
-  for (hsize_t z = low[0]; z < high[0]; z++) {
-    for (hsize_t y = low[1]; y < high[1]; y++) {
-      gsize from = ((z - origin[0]) * size[1] + y - origin[1]) * size[2] +
-          low[2] - origin[2];
-      gsize to = ((z - start[0]) * count[1] + y - start[1]) * count[2] +
-          low[2] - start[2];
-      guint8 *out = job->data + to * sample_size;
-      gsize length = high[2] - low[2];
+  for (gsize z = 0; z < tile->count[0]; z++) {
+    for (gsize y = 0; y < tile->count[1]; y += rows_at_once) {
+      gsize from = ((tile->start[0] - origin[0] + z) * size[1] +
+                       tile->start[1] - origin[1] + y) *
+          size[2];
 
       if (!chunks->shuffled || sample_size == 1)
         memcpy (out, samples + from * sample_size, length * sample_size);
@@ -117,37 +145,44 @@ store_chunk (const Job *job, const hsize_t origin[3], const guint8 *samples)
         unshuffle (out, samples + from, chunk_samples (chunks), length, 2);
       else
         unshuffle (out, samples + from, chunk_samples (chunks), length, 4);
+      out += length * sample_size;
     }
   }
+}
+
+static gboolean
+decode_chunk (const Job *job, const Decoder *decoder, guint index)
+{
+  const GstHdf5Chunks *chunks = job->chunks;
+  hsize_t origin[3];
+  GstHdf5Box tile;
+
+  for (gint axis = 2; axis >= 0; index /= job->across[axis--])
+    origin[axis] =
+        (job->first[axis] + index % job->across[axis]) * chunks->size[axis];
+
+  guint8 *out = gst_hdf5_slab_find_tile (job->slab, origin, &tile);
+  if (!chunks->shuffled &&
+      memcmp (tile.count, chunks->size, sizeof tile.count) == 0)
+    return read_chunk (chunks, decoder, origin, out);
+  if (!read_chunk (chunks, decoder, origin, decoder->decoded))
+    return FALSE;
+  store_tile (chunks, origin, decoder->decoded, &tile, out);
+  return TRUE;
 }
 
 static gboolean
 decode_chunks (gconstpointer data, guint first, guint end, GError **error)
 {
   const Job *job = data;
-  const GstHdf5Chunks *chunks = job->chunks;
-  gsize size = chunk_samples (chunks) * chunks->sample_size;
-  struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor ();
-  g_autoptr (GByteArray) stored = g_byte_array_new ();
-  g_autofree guint8 *inflated = chunks->deflated ? g_malloc (size) : NULL;
-  gboolean ok = inflater != NULL;
+  g_autofree guint8 *stored = g_try_malloc (max_stored_bytes (job->chunks));
+  g_autofree guint8 *decoded = g_try_malloc (chunk_bytes (job->chunks));
+  Decoder decoder = { libdeflate_alloc_decompressor (), stored, decoded };
+  gboolean ok = decoder.inflater && stored && decoded;
 
-  for (guint i = first; ok && i < end; i++) {
-    hsize_t origin[3], rest = i;
-
-    for (gint axis = 2; axis >= 0; rest /= job->across[axis--])
-      origin[axis] =
-          (job->first[axis] + rest % job->across[axis]) * chunks->size[axis];
-    ok = read_stored (chunks->dataset, origin, stored);
-    if (ok && inflated)
-      ok = libdeflate_zlib_decompress (inflater, stored->data, stored->len,
-               inflated, size, NULL) == LIBDEFLATE_SUCCESS;
-    else if (ok)
-      ok = stored->len == size;
-    if (ok)
-      store_chunk (job, origin, inflated ? inflated : stored->data);
-  }
-  libdeflate_free_decompressor (inflater);
+  for (guint i = first; ok && i < end; i++)
+    ok = decode_chunk (job, &decoder, i);
+  libdeflate_free_decompressor (decoder.inflater);
   if (!ok)
     g_set_error_literal (
         error, GST_STREAM_ERROR, GST_STREAM_ERROR_DECODE, "Unusual chunk");
@@ -155,10 +190,10 @@ decode_chunks (gconstpointer data, guint first, guint end, GError **error)
 }
 
 gboolean
-gst_hdf5_chunks_read (const GstHdf5Chunks *chunks, const hsize_t start[3],
-    const hsize_t count[3], gpointer data)
+gst_hdf5_chunks_read (const GstHdf5Chunks *chunks, const GstHdf5Slab *slab)
 {
-  Job job = { chunks, start, count, data };
+  const hsize_t *start = slab->box.start, *count = slab->box.count;
+  Job job = { chunks, slab };
   guint64 total = 1;
 
   for (gint axis = 0; axis < 3; axis++) {
@@ -167,11 +202,8 @@ gst_hdf5_chunks_read (const GstHdf5Chunks *chunks, const hsize_t start[3],
         1 - job.first[axis];
     total *= job.across[axis];
   }
-  if (total > G_MAXUINT)
-    return FALSE;
   /* With nothing to inflate, threads would only queue for the library. */
-  if (!chunks->deflated)
-    return decode_chunks (&job, 0, total, NULL);
-  return gst_floatio_run_parallel (decode_chunks, &job, 0, total,
-      total * chunk_samples (chunks) * chunks->sample_size, NULL);
+  return total <= G_MAXUINT &&
+      gst_floatio_run_parallel (decode_chunks, &job, 0, total,
+          chunks->deflated ? total * chunk_bytes (chunks) : 0, NULL);
 }

@@ -3,7 +3,7 @@
  * threads. The library takes one thread and zlib for it. */
 #pragma once
 
-#include "gsthdf5util.h"
+#include "gsthdf5slab.h"
 
 G_BEGIN_DECLS
 
@@ -18,9 +18,9 @@ typedef struct {
 gboolean gst_hdf5_chunks_init (
     GstHdf5Chunks *chunks, hid_t dataset, hid_t type);
 
-/* Fills @data with a tight block. Fails on a chunk that is missing, damaged or
- * filtered otherwise, all of which H5Dread() knows how to treat. */
-gboolean gst_hdf5_chunks_read (const GstHdf5Chunks *chunks,
-    const hsize_t start[3], const hsize_t count[3], gpointer data);
+/* Fills @slab, whose grid must be the chunks' size. Fails on a chunk that is
+ * missing, damaged or filtered otherwise, all of which H5Dread() can treat. */
+gboolean gst_hdf5_chunks_read (
+    const GstHdf5Chunks *chunks, const GstHdf5Slab *slab);
 
 G_END_DECLS

@@ -264,11 +264,7 @@ gst_hdf5_src_read (GstFrameSrc *src, const GstFrameEntry *entry,
 {
   GstHdf5Stack *stack = GST_HDF5_SRC (src)->stacks->pdata[entry->source];
 
-  gst_hdf5_enter ();
-  gboolean ok =
-      gst_hdf5_stack_read (stack, entry->index, first_row, frame, error);
-  gst_hdf5_leave ();
-  return ok;
+  return gst_hdf5_stack_read (stack, entry->index, first_row, frame, error);
 }
 
 static void

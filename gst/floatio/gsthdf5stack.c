@@ -7,8 +7,15 @@
  * quarter of the scan as float32. */
 #define SLAB_ALLOWANCE ((guint64) 64 * 1024 * 1024)
 #define MAX_VIRTUAL_DEPTH 4
-/* Chunks of one frame are read this many at a time, to occupy the threads. */
-#define FRAMES_INFLATED_TOGETHER 16
+/* A call into the library costs as much as copying some 30 kB, so frames are
+ * read together up to a size that stays in the cache. */
+#define SMALL_FRAME_SIZE ((gsize) 64 * 1024)
+#define CACHED_SIZE ((gsize) 256 * 1024)
+/* To occupy the threads, this much is inflated together. */
+#define INFLATED_FRAMES 16
+#define INFLATED_SIZE ((gsize) 4 * 1024 * 1024)
+/* The library reads no less than this from a dataset without chunks. */
+#define SIEVE_SIZE ((gsize) 64 * 1024)
 
 static hid_t
 sample_type (GstFrameFormat format)
@@ -149,6 +156,22 @@ read_shape (GstHdf5Stack *stack, GError **error)
   return TRUE;
 }
 
+/* How many frames are best read at once. It is a whole number of chunks: frame
+ * by frame, a chunk would be decoded once for each frame in it. */
+static guint
+choose_group (const GstHdf5Stack *stack)
+{
+  gsize size = MAX (gst_frame_shape_size (&stack->shape), 1);
+  guint wanted = size <= SMALL_FRAME_SIZE ? CACHED_SIZE / size : 1;
+  guint chunk = MAX (stack->chunk_frames, 1);
+
+  if (stack->own_decoder && stack->chunks.deflated)
+    wanted = MAX (INFLATED_SIZE / size, chunk == 1 ? INFLATED_FRAMES : 1);
+  else if (stack->frame_axis == 1 && stack->chunk_frames == 0)
+    wanted = SIEVE_SIZE / MAX (gst_frame_shape_row_size (&stack->shape), 1) + 1;
+  return MAX (wanted / chunk, 1) * chunk;
+}
+
 GstHdf5Stack *
 gst_hdf5_stack_open (hid_t file, const gchar *path, GError **error)
 {
@@ -160,11 +183,9 @@ gst_hdf5_stack_open (hid_t file, const gchar *path, GError **error)
       !inspect_storage (stack, stack->dataset, 0, error))
     return NULL;
 
-  gboolean plain = gst_hdf5_chunks_init (
+  stack->own_decoder = gst_hdf5_chunks_init (
       &stack->chunks, stack->dataset, sample_type (stack->shape.format));
-  if (plain && stack->chunks.deflated && stack->chunk_frames == 1)
-    stack->chunk_frames = FRAMES_INFLATED_TOGETHER;
-  stack->own_decoder = plain && stack->chunk_frames > 1;
+  stack->group = choose_group (stack);
   return g_steal_pointer (&stack);
 }
 
@@ -172,45 +193,67 @@ void
 gst_hdf5_stack_free (GstHdf5Stack *stack)
 {
   gst_hdf5_release (stack->dataset);
-  g_free (stack->slab);
+  g_free (stack->slab.data);
   g_free (stack->name);
   g_free (stack);
 }
 
-/* Reads @frames frames in the file's axis order, with rows @stride apart. */
-static gboolean
-read_block (const GstHdf5Stack *stack, guint first, guint frames,
-    guint first_row, const GstFrameShape *shape, gpointer data, gsize stride,
-    GError **error)
+static GstHdf5Box
+box_of (const GstHdf5Stack *stack, guint first, guint frames, guint first_row,
+    const GstFrameShape *shape)
 {
+  GstHdf5Box box = { .count[2] = shape->width };
 
-  gint skipped = 3 - stack->rank, axis = stack->frame_axis;
-  hsize_t origin[3] = { 0 }, start[3] = { 0 };
-  hsize_t count[3] = { [2] = shape->width };
+  box.start[stack->frame_axis] = first;
+  box.count[stack->frame_axis] = frames;
+  box.start[!stack->frame_axis] = first_row;
+  box.count[!stack->frame_axis] = shape->height;
+  return box;
+}
 
-  start[axis] = first;
-  count[axis] = frames;
-  start[!axis] = first_row;
-  count[!axis] = shape->height;
-  if (stack->own_decoder && shape->format == stack->shape.format &&
-      gst_hdf5_chunks_read (&stack->chunks, start, count, data))
-    return TRUE;
-
-  hsize_t extent[3] = { count[0], count[1],
-    stride / gst_frame_format_pixel_size (shape->format) };
+/* Has the library read @box as @format, into rows that are @stride apart. */
+static gboolean
+read_box (const GstHdf5Stack *stack, const GstHdf5Box *box,
+    GstFrameFormat format, gpointer data, gsize stride, GError **error)
+{
+  gint skipped = 3 - stack->rank;
+  const hsize_t origin[3] = { 0 }, *count = box->count + skipped;
+  const hsize_t extent[3] = { box->count[0], box->count[1],
+    stride / gst_frame_format_pixel_size (format) };
   g_auto (GstHdf5Id) memory =
       H5Screate_simple (stack->rank, extent + skipped, NULL);
   g_auto (GstHdf5Id) file = H5Dget_space (stack->dataset);
+
+  H5Sselect_hyperslab (memory, H5S_SELECT_SET, origin, NULL, count, NULL);
   H5Sselect_hyperslab (
-      memory, H5S_SELECT_SET, origin, NULL, count + skipped, NULL);
-  H5Sselect_hyperslab (
-      file, H5S_SELECT_SET, start + skipped, NULL, count + skipped, NULL);
-  return H5Dread (stack->dataset, sample_type (shape->format), memory, file,
+      file, H5S_SELECT_SET, box->start + skipped, NULL, count, NULL);
+  return H5Dread (stack->dataset, sample_type (format), memory, file,
              H5P_DEFAULT, data) >= 0 ||
       gst_hdf5_fail (error, stack->name, "cut short or damaged");
 }
 
-/* Frame by frame, a chunk would be decompressed once for each frame in it. */
+static gboolean
+fill_slab (GstHdf5Stack *stack, const GstFrameShape *shape, GError **error)
+{
+  GstHdf5Slab *slab = &stack->slab;
+
+  slab->sample_size = gst_frame_format_pixel_size (shape->format);
+  slab->grid = stack->chunks.size;
+  if (stack->own_decoder && shape->format == stack->shape.format &&
+      gst_hdf5_chunks_read (&stack->chunks, slab))
+    return TRUE;
+  slab->grid = NULL;
+  return read_box (stack, &slab->box, shape->format, slab->data,
+      gst_frame_shape_row_size (shape), error);
+}
+
+static void
+clear_slab (GstHdf5Stack *stack)
+{
+  g_free (stack->slab.data);
+  stack->slab = (GstHdf5Slab){ 0 };
+}
+
 static gboolean
 load_slab (GstHdf5Stack *stack, guint index, guint first_row,
     const GstFrameShape *shape, GError **error)
@@ -219,49 +262,54 @@ load_slab (GstHdf5Stack *stack, guint index, guint first_row,
   guint64 pixels = (guint64) stack->frames * shape->width * shape->height;
   guint64 affordable =
       MAX (SLAB_ALLOWANCE, pixels) / (row_size * shape->height) + 1;
-  guint capacity = MIN (affordable, MIN (stack->chunk_frames, stack->frames));
-  guint to_chunk_end = stack->chunk_frames - index % stack->chunk_frames;
-  guint frames = MIN (capacity, MIN (to_chunk_end, stack->frames - index));
+  guint group = stack->group;
+  guint capacity = MIN (affordable, MIN (group, stack->frames));
+  guint frames =
+      MIN (capacity, MIN (group - index % group, stack->frames - index));
 
-  if (!stack->slab)
-    stack->slab = g_try_malloc_n (capacity, row_size * shape->height);
-  if (!stack->slab)
+  if (!stack->slab.data)
+    stack->slab.data = g_try_malloc_n (capacity, row_size * shape->height);
+  if (!stack->slab.data)
     return gst_floatio_fail_resource (error, NO_SPACE_LEFT, stack->name,
         "the %u frames of a chunk do not fit in memory; set rows lower",
         capacity);
-  stack->slab_frames = 0;
-  if (!read_block (
-          stack, index, frames, first_row, shape, stack->slab, row_size, error))
-    return FALSE;
-  stack->slab_first = index;
-  stack->slab_frames = frames;
-  return TRUE;
+  stack->slab.box = box_of (stack, index, frames, first_row, shape);
+  gst_hdf5_enter ();
+  gboolean ok = fill_slab (stack, shape, error);
+  gst_hdf5_leave ();
+  if (!ok)
+    clear_slab (stack);
+  return ok;
+}
+
+static gboolean
+read_alone (const GstHdf5Stack *stack, guint index, guint first_row,
+    const GstFrame *frame, GError **error)
+{
+  GstHdf5Box box = box_of (stack, index, 1, first_row, &frame->shape);
+
+  gst_hdf5_enter ();
+  gboolean ok = read_box (
+      stack, &box, frame->shape.format, frame->data, frame->stride, error);
+  gst_hdf5_leave ();
+  return ok;
 }
 
 gboolean
 gst_hdf5_stack_read (GstHdf5Stack *stack, guint index, guint first_row,
     const GstFrame *frame, GError **error)
 {
-  const GstFrameShape *shape = &frame->shape;
-  gsize row_size = gst_frame_shape_row_size (shape);
+  const GstHdf5Box *loaded = &stack->slab.box;
+  gint axis = stack->frame_axis;
 
-  if (stack->chunk_frames <= 1)
-    return read_block (
-        stack, index, 1, first_row, shape, frame->data, frame->stride, error);
-  if (index - stack->slab_first >= stack->slab_frames &&
-      !load_slab (stack, index, first_row, shape, error))
-    return FALSE;
-
-  gsize position = index - stack->slab_first;
-  for (gsize y = 0; y < shape->height; y++) {
-    gsize row = stack->frame_axis ? y * stack->slab_frames + position
-                                  : position * shape->height + y;
-
-    memcpy (gst_frame_row (frame, y), stack->slab + row * row_size, row_size);
+  if (index - loaded->start[axis] >= loaded->count[axis]) {
+    if (stack->group == 1)
+      return read_alone (stack, index, first_row, frame, error);
+    if (!load_slab (stack, index, first_row, &frame->shape, error))
+      return FALSE;
   }
-  if (index + 1 == stack->frames) {
-    g_clear_pointer (&stack->slab, g_free);
-    stack->slab_frames = 0;
-  }
+  gst_hdf5_slab_copy_frame (&stack->slab, axis, index, frame);
+  if (index + 1 == stack->frames)
+    clear_slab (stack);
   return TRUE;
 }

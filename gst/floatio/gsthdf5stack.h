@@ -18,16 +18,17 @@ typedef struct {
   gint rank;
   gint frame_axis; /* 1 if stored as sinograms */
   GstHdf5Chunks chunks;
-  gboolean own_decoder; /* only with a slab, which is tight */
+  gboolean own_decoder;
   guint chunk_frames;
-  guint8 *slab; /* frames that share their chunks, read together */
-  guint slab_first, slab_frames;
+  guint group; /* frames that are read together */
+  GstHdf5Slab slab;
 } GstHdf5Stack;
 
 /* A 2-D dataset is one frame. */
 GstHdf5Stack *gst_hdf5_stack_open (
     hid_t file, const gchar *path, GError **error);
-/* Every call takes the same @first_row and frame shape. */
+/* Every call takes the same @first_row and frame shape. Unlike the others, it
+ * enters the library by itself, since most small frames do not need it. */
 gboolean gst_hdf5_stack_read (GstHdf5Stack *stack, guint index, guint first_row,
     const GstFrame *frame, GError **error);
 void gst_hdf5_stack_free (GstHdf5Stack *stack);

@@ -66,6 +66,7 @@ attach (gint fd, const gchar *name, const gchar *mode, GError **error)
   if (!gst_tiff_file_check (file, file->tiff != NULL, error))
     return NULL;
   g_clear_pointer (&file->cause, g_free);
+  file->size = TIFFGetSizeProc (file->tiff) (TIFFClientdata (file->tiff));
   return g_steal_pointer (&file);
 }
 
@@ -93,6 +94,13 @@ GstTiffFile *
 gst_tiff_file_create (gint fd, const gchar *name, gboolean big, GError **error)
 {
   return attach (fd, name, big ? "wl8" : "wl", error);
+}
+
+gboolean
+gst_tiff_file_go_to (GstTiffFile *file, guint64 offset)
+{
+  return TIFFCurrentDirOffset (file->tiff) == offset ||
+      TIFFSetSubDirectory (file->tiff, offset);
 }
 
 gboolean

@@ -10,7 +10,8 @@ G_BEGIN_DECLS
 typedef struct {
   TIFF *tiff;
   gint fd;
-  gchar *name; /* for messages */
+  guint64 size; /* when it was opened */
+  gchar *name;  /* for messages */
   gboolean writing;
   gchar *cause; /* libtiff's first complaint */
   gint cause_errno;
@@ -21,6 +22,8 @@ GstTiffFile *gst_tiff_file_open (const gchar *path, GError **error);
 /* Takes @fd, also if it fails. */
 GstTiffFile *gst_tiff_file_create (
     gint fd, const gchar *name, gboolean big, GError **error);
+/* Makes the directory at @offset the current one. */
+gboolean gst_tiff_file_go_to (GstTiffFile *file, guint64 offset);
 /* Closes a written file, and reports what only closing can reveal. */
 gboolean gst_tiff_file_finish (GstTiffFile *file, GError **error);
 void gst_tiff_file_free (GstTiffFile *file);

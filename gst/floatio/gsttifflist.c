@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstfloatioutil.h"
-#include "gsttifffile.h"
 #include "gsttiffpage.h"
 
 static guint16
@@ -19,12 +18,6 @@ get_long (TIFF *tiff, guint32 tag)
 
   TIFFGetFieldDefaulted (tiff, tag, &value);
   return value;
-}
-
-static guint64
-file_size (TIFF *tiff)
-{
-  return TIFFGetSizeProc (tiff) (TIFFClientdata (tiff));
 }
 
 static gboolean
@@ -78,19 +71,13 @@ is_grey (TIFF *tiff, gboolean from_imagej)
           (photometric == PHOTOMETRIC_PALETTE && from_imagej));
 }
 
-static guint64
-raw_size (const GstTiffPage *page)
-{
-  return (guint64) page->shape.width * page->shape.height * page->bits / 8;
-}
-
 static gboolean
 locate_pixels (GstTiffFile *file, GstTiffPage *page, GError **error)
 {
   TIFF *tiff = file->tiff;
   guint32 blocks =
       page->tiled ? TIFFNumberOfTiles (tiff) : TIFFNumberOfStrips (tiff);
-  guint64 size = file_size (tiff), start = TIFFGetStrileOffset (tiff, 0);
+  guint64 size = file->size, start = TIFFGetStrileOffset (tiff, 0);
   gboolean raw = !page->tiled && page->step == 1 && page->bits % 8 == 0 &&
       get_short (tiff, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
       get_short (tiff, TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB;
@@ -107,7 +94,7 @@ locate_pixels (GstTiffFile *file, GstTiffPage *page, GError **error)
   if (raw) {
     page->raw_offset = start;
     page->byte_swapped = TIFFIsByteSwapped (tiff);
-    whole = whole && raw_size (page) <= size - start;
+    whole = whole && gst_tiff_page_raw_size (page) <= size - start;
   }
   return gst_tiff_file_check (file, whole, error);
 }
@@ -153,14 +140,16 @@ describe_page (
  * and let the other images follow the first. Returns how many there are. */
 static guint64
 count_stacked_images (
-    TIFF *tiff, const gchar *description, const GstTiffPage *first)
+    const GstTiffFile *file, const gchar *description, const GstTiffPage *first)
 {
   const gchar *images = strstr (description, "\nimages=");
 
   if (images && g_str_has_prefix (description, "ImageJ="))
     return g_ascii_strtoull (strchr (images, '=') + 1, NULL, 10);
   if (first->raw_offset && strstr (description, "\"truncated\": true"))
-    return (file_size (tiff) - first->raw_offset - 1) / raw_size (first) + 1;
+    return (file->size - first->raw_offset - 1) /
+        gst_tiff_page_raw_size (first) +
+        1;
   return 1;
 }
 
@@ -169,18 +158,37 @@ add_stacked_images (
     GstTiffFile *file, const gchar *description, GArray *pages, GError **error)
 {
   GstTiffPage page = g_array_index (pages, GstTiffPage, pages->len - 1);
-  guint64 count = count_stacked_images (file->tiff, description, &page);
-  guint64 room = file_size (file->tiff) - page.raw_offset;
+  guint64 count = count_stacked_images (file, description, &page);
+  guint64 room = file->size - page.raw_offset;
 
   if (count > 1 &&
-      !gst_tiff_file_check (
-          file, page.raw_offset && count <= room / raw_size (&page), error))
+      !gst_tiff_file_check (file,
+          page.raw_offset && count <= room / gst_tiff_page_raw_size (&page),
+          error))
     return FALSE;
   for (guint64 i = 1; i < count; i++) {
-    page.raw_offset += raw_size (&page);
+    page.raw_offset += gst_tiff_page_raw_size (&page);
     g_array_append_val (pages, page);
   }
   return TRUE;
+}
+
+/* Adds the current page and those like it, and moves to the last of them. */
+static gboolean
+add_pages (GstTiffFile *file, gboolean from_imagej, GArray *pages,
+    gboolean *last, GError **error)
+{
+  GstTiffPage page;
+
+  if (!describe_page (file, from_imagej, &page, error))
+    return FALSE;
+  g_array_append_val (pages, page);
+  *last = *last || gst_tiff_list_repeats (file, pages);
+  return *last ||
+      gst_tiff_file_check (file,
+          gst_tiff_file_go_to (file,
+              g_array_index (pages, GstTiffPage, pages->len - 1).directory),
+          error);
 }
 
 gboolean
@@ -196,21 +204,17 @@ gst_tiff_list_pages (const gchar *path, GArray *pages, GError **error)
 
   g_autofree gchar *description = g_strdup (text);
   gboolean from_imagej = g_str_has_prefix (description, "ImageJ=");
-  for (;;) {
-    gboolean last = TIFFLastDirectory (file->tiff);
+  for (gboolean last = FALSE; !last;) {
     gboolean thumbnail =
         get_long (file->tiff, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE;
-    GstTiffPage page;
 
+    last = TIFFLastDirectory (file->tiff);
     /* Some cameras mark their only image as a thumbnail. */
-    if (!thumbnail || (last && pages->len == pages_before)) {
-      if (!describe_page (file, from_imagej, &page, error))
-        return FALSE;
-      g_array_append_val (pages, page);
-    }
-    if (last)
-      break;
-    if (!gst_tiff_file_check (file, TIFFReadDirectory (file->tiff), error))
+    if ((!thumbnail || (last && pages->len == pages_before)) &&
+        !add_pages (file, from_imagej, pages, &last, error))
+      return FALSE;
+    if (!last &&
+        !gst_tiff_file_check (file, TIFFReadDirectory (file->tiff), error))
       return FALSE;
   }
   return pages->len > pages_before + 1 ||

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gstframe.h"
+#include "gsttifffile.h"
 
 G_BEGIN_DECLS
 
@@ -20,8 +21,18 @@ typedef struct {
   gboolean byte_swapped;
 } GstTiffPage;
 
+static inline guint64
+gst_tiff_page_raw_size (const GstTiffPage *page)
+{
+  return (guint64) page->shape.width * page->shape.height * page->bits / 8;
+}
+
 /* Appends a GstTiffPage for each page but thumbnails. Fails on a cut file. */
 gboolean gst_tiff_list_pages (const gchar *path, GArray *pages, GError **error);
+/* Appends the uncompressed pages that follow the last of @pages and are like
+ * it. libtiff takes longer to parse a directory than a small page takes to
+ * read, so these are only compared. Returns whether the file ends with them. */
+gboolean gst_tiff_list_repeats (const GstTiffFile *file, GArray *pages);
 
 typedef struct GstTiffReader GstTiffReader;
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "gstfloatioutil.h"
-#include "gsttifffile.h"
+#include "gstreadahead.h"
 #include "gsttiffpage.h"
 
 /* Small enough to be still in the cache when it is swapped or converted. */
@@ -14,6 +14,7 @@
 struct GstTiffReader {
   const gchar *path;
   gint fd; /* for raw pages */
+  GstReadAhead ahead;
   /* A handle holds a decoder's state, so each thread needs one. They are kept
    * because a new one walks through every directory to find a page. */
   GAsyncQueue *idle_files;
@@ -108,12 +109,19 @@ static gboolean
 read_exactly (
     const Job *job, guint8 *data, gsize size, guint64 offset, GError **error)
 {
+  GstTiffReader *reader = job->reader;
+  /* So small a frame is never shared among threads. */
+  gboolean small =
+      gst_frame_shape_size (&job->frame->shape) <= GST_READ_AHEAD_MAX_SIZE;
+
   for (gsize done = 0; done < size;) {
-    gssize count =
-        pread (job->reader->fd, data + done, size - done, offset + done);
+    gssize count = small
+        ? gst_read_ahead (&reader->ahead, reader->fd, data + done, size - done,
+              offset + done)
+        : pread (reader->fd, data + done, size - done, offset + done);
 
     if (count == 0 || (count < 0 && errno != EINTR))
-      return gst_floatio_fail_resource (error, READ, job->reader->path, "%s",
+      return gst_floatio_fail_resource (error, READ, reader->path, "%s",
           count == 0 ? "cut short" : g_strerror (errno));
     done += MAX (count, 0);
   }
@@ -127,7 +135,7 @@ read_raw_rows (gconstpointer data, guint first, guint end, GError **error)
   const Job *job = data;
   const GstTiffPage *page = job->page;
   gsize row_size = block_row_size (page);
-  guint band = MAX (RAW_BAND_SIZE / row_size, 1);
+  guint band = CLAMP (RAW_BAND_SIZE / row_size, 1, end - first);
   g_autofree guint8 *scratch =
       fits_frame (job) ? NULL : g_malloc (band * row_size);
 
@@ -188,8 +196,7 @@ decode_block_rows (gconstpointer data, guint first, guint end, GError **error)
         "a %ux%u block does not fit in memory", page->block_width,
         page->block_height);
 
-  gboolean ok = TIFFCurrentDirOffset (file->tiff) == page->directory ||
-      TIFFSetSubDirectory (file->tiff, page->directory);
+  gboolean ok = gst_tiff_file_go_to (file, page->directory);
   for (guint row = first; ok && row < end; row++) {
     for (guint64 x = 0; ok && x < page->shape.width; x += page->block_width)
       ok = decode_block (job, file->tiff, x, row * page->block_height, scratch);
@@ -232,6 +239,7 @@ void
 gst_tiff_reader_free (GstTiffReader *reader)
 {
   g_async_queue_unref (reader->idle_files);
+  gst_read_ahead_clear (&reader->ahead);
   close (reader->fd);
   g_free (reader);
 }

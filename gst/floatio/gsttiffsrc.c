@@ -42,14 +42,19 @@ add_file (
   if (!gst_tiff_list_pages (path, self->pages, error))
     return FALSE;
   for (; entry.index < self->pages->len; entry.index++) {
-    g_autofree gchar *name = entry.index == first_page
-        ? g_strdup (path)
-        : g_strdup_printf ("%s, page %u", path, entry.index - first_page + 1);
+    const GstTiffPage *page =
+        &g_array_index (self->pages, GstTiffPage, entry.index);
+    guint number = entry.index - first_page + 1;
 
-    if (!gst_frame_src_add_shape (&self->parent, name,
-            &g_array_index (self->pages, GstTiffPage, entry.index).shape,
-            error))
-      return FALSE;
+    if (number == 1 ||
+        memcmp (&page->shape, &page[-1].shape, sizeof page->shape) != 0) {
+      g_autofree gchar *name = number == 1
+          ? g_strdup (path)
+          : g_strdup_printf ("%s, page %u", path, number);
+
+      if (!gst_frame_src_add_shape (&self->parent, name, &page->shape, error))
+        return FALSE;
+    }
     gst_frame_src_add_frame (&self->parent, &entry);
   }
   return TRUE;

@@ -11,9 +11,10 @@ floatio_formats = {
   'openexr': [openexr_dep, files('gstexrfile.c', 'gstexrsrc.c', 'gstprimaries.c',
     '../gstprimariesmatrix.c')],
   'tiff': [tiff_dep, files('gsttifffile.c', 'gsttifflist.c', 'gsttiffread.c',
-    'gsttiffsink.c', 'gsttiffsrc.c', 'gsttiffwriter.c', 'gstupstreamwatch.c')],
-  'hdf5': [hdf5_dep, files('gsthdf5chunks.c', 'gsthdf5layout.c', 'gsthdf5src.c',
-    'gsthdf5stack.c', 'gsthdf5util.c')],
+    'gsttiffrepeat.c', 'gsttiffsink.c', 'gsttiffsrc.c', 'gsttiffwriter.c',
+    'gstreadahead.c', 'gstupstreamwatch.c')],
+  'hdf5': [hdf5_dep, files('gsthdf5chunks.c', 'gsthdf5layout.c', 'gsthdf5slab.c',
+    'gsthdf5src.c', 'gsthdf5stack.c', 'gsthdf5util.c')],
 }
 
 floatio_sources = []

@@ -65,35 +65,51 @@ write_text_attribute (
 }
 
 static hid_t
-compressed_chunks (hsize_t frames, hsize_t rows, hsize_t columns)
+chunks_of (const hsize_t size[3], gboolean shuffled, gboolean deflated)
 {
   hid_t layout = H5Pcreate (H5P_DATASET_CREATE);
 
-  H5Pset_chunk (layout, 3, (hsize_t[]){ frames, rows, columns });
-  H5Pset_shuffle (layout);
-  H5Pset_deflate (layout, 1);
+  H5Pset_chunk (layout, 3, size);
+  if (shuffled)
+    H5Pset_shuffle (layout);
+  if (deflated)
+    H5Pset_deflate (layout, 1);
   return layout;
+}
+
+static hid_t
+compressed_chunks (hsize_t frames, hsize_t rows, hsize_t columns)
+{
+  return chunks_of ((hsize_t[]){ frames, rows, columns }, TRUE, TRUE);
+}
+
+/* @size is in the file's order of axes. */
+static void
+write_scan (const gchar *path, guint first, const hsize_t size[3], hid_t type,
+    hid_t layout, gboolean as_sinograms)
+{
+  gsize count = size[0] * size[1] * size[2];
+  g_autofree gdouble *values = g_new (gdouble, count);
+
+  for (gsize i = 0; i < count; i++) {
+    const guint at[] = { i / size[2] / size[1], i / size[2] % size[1] };
+
+    values[i] =
+        scan_value (first + at[as_sinograms], i % size[2], at[!as_sinograms]);
+  }
+  write_array (path, type, layout, 3, size, values);
+  write_text_attribute (
+      path, "axes", as_sinograms ? "y:theta:x" : "theta:y:x", TRUE);
 }
 
 static void
 write_stack_as (const gchar *path, guint first, guint frames, hid_t type,
     hid_t layout, gboolean as_sinograms)
 {
-  g_autofree gdouble *values = g_new (gdouble, (gsize) frames * HEIGHT * WIDTH);
+  hsize_t size[] = { HEIGHT, HEIGHT, WIDTH };
 
-  for (guint i = 0; i < frames * HEIGHT * WIDTH; i++) {
-    guint row = i / WIDTH;
-
-    values[i] = as_sinograms
-        ? scan_value (first + row % frames, i % WIDTH, row / frames)
-        : scan_value (first + row / HEIGHT, i % WIDTH, row % HEIGHT);
-  }
-  write_array (path, type, layout, 3,
-      as_sinograms ? (hsize_t[]){ HEIGHT, frames, WIDTH }
-                   : (hsize_t[]){ frames, HEIGHT, WIDTH },
-      values);
-  write_text_attribute (
-      path, "axes", as_sinograms ? "y:theta:x" : "theta:y:x", TRUE);
+  size[as_sinograms] = frames;
+  write_scan (path, first, size, type, layout, as_sinograms);
 }
 
 static void
@@ -153,6 +169,51 @@ GST_START_TEST (every_way_of_saving_reads_alike)
     for (guint frame = 0; frame < 7; frame++)
       assert_scan_frame (run, frame, frame, 5);
   }
+}
+GST_END_TEST
+
+static hid_t
+draw_layout (GRand *random, const hsize_t size[3])
+{
+  gint filters = g_rand_int_range (random, -1, 4);
+  hsize_t chunk[3];
+
+  for (gint axis = 0; axis < 3; axis++)
+    chunk[axis] = g_rand_int_range (random, 0, 4)
+        ? size[axis] / g_rand_int_range (random, 2, 12) + 1
+        : size[axis];
+  return filters < 0 ? H5P_DEFAULT
+                     : chunks_of (chunk, filters & 1, filters & 2);
+}
+
+/* Enough frames for several slabs. The flats are sent first, so the slabs are
+ * also entered in the middle and out of order. */
+GST_START_TEST (random_chunks_and_rows_read_alike)
+{
+  const hid_t types[] = { H5T_STD_U8LE, H5T_STD_U16LE, H5T_IEEE_F32LE };
+  g_autoptr (GRand) random = g_rand_new_with_seed (__i__);
+  guint frames = g_rand_int_range (random, 100, 400);
+  guint height = g_rand_int_range (random, 1, 40);
+  guint first_row = g_rand_int_range (random, 0, height / 2 + 1);
+  hsize_t size[] = { height, height, g_rand_int_range (random, 1, 100) };
+  gboolean as_sinograms = __i__ % 2;
+  g_autofree gdouble *keys = g_new0 (gdouble, frames);
+  guint flats = 0;
+
+  for (guint i = 50; i < frames; i += 51, flats++)
+    keys[i] = 1;
+  size[as_sinograms] = frames;
+  create_file ("a.h5");
+  write_scan ("data/data", 0, size, types[__i__ % 3],
+      draw_layout (random, size), as_sinograms);
+  write_list ("data/image_key", H5T_STD_U8LE, frames, keys);
+  close_file ();
+
+  g_autoptr (Run) run = run_source (SOURCE " first-row=%u rows=%d", first_row,
+      g_rand_int_range (random, 0, 40));
+  ck_assert_uint_eq (run->buffers->len, frames);
+  for (guint i = 0, flat = 0, projection = flats; i < frames; i++)
+    assert_scan_frame (run, keys[i] ? flat++ : projection++, i, first_row);
 }
 GST_END_TEST
 
@@ -306,16 +367,11 @@ GST_END_TEST
 GST_START_TEST (large_chunks_decode_and_damage_is_found)
 {
   const hsize_t size[] = { 19, 200, 301 };
-  g_autofree gdouble *values = g_new (gdouble, size[0] * size[1] * size[2]);
-  hid_t layout = H5Pcreate (H5P_DATASET_CREATE);
+  const hsize_t chunk[] = { __i__ == 0 ? 1 : 4, 64, 128 };
 
-  for (guint i = 0; i < 19 * 200 * 301; i++)
-    values[i] = scan_value (i / 301 / 200, i % 301, i / 301 % 200);
-  H5Pset_chunk (layout, 3, (hsize_t[]){ __i__ == 0 ? 1 : 4, 64, 128 });
-  if (__i__ < 2)
-    H5Pset_deflate (layout, 1);
   create_file ("a.h5");
-  write_array ("data", H5T_STD_U16LE, layout, 3, size, values);
+  write_scan ("data", 0, size, H5T_STD_U16LE,
+      chunks_of (chunk, FALSE, __i__ < 2), FALSE);
   close_file ();
 
   g_autoptr (Run) run = run_source (SOURCE " first-row=3");
@@ -383,6 +439,7 @@ hdf5src_suite (void)
   TCase *tests = add_case_in_temporary_folder (suite);
 
   tcase_add_loop_test (tests, every_way_of_saving_reads_alike, 0, 7);
+  tcase_add_loop_test (tests, random_chunks_and_rows_read_alike, 0, 60);
   tcase_add_loop_test (tests, data_exchange_in_any_units, 0, 4);
   tcase_add_loop_test (tests, nxtomo_with_frames_in_another_file, 0, 2);
   tcase_add_test (tests, one_of_several_entries_is_chosen);

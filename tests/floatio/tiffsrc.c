@@ -30,6 +30,16 @@ assert_frames (const Run *run, guint frames, guint first_row)
     assert_scan_frame (run, i, i, first_row);
 }
 
+static void
+overwrite (const gchar *path, guint64 offset, gconstpointer bytes, gsize size)
+{
+  FILE *file = fopen (path, "r+b");
+
+  fseek (file, offset, SEEK_SET);
+  ck_assert_uint_eq (fwrite (bytes, size, 1, file), 1);
+  fclose (file);
+}
+
 GST_START_TEST (every_way_of_saving_reads_alike)
 {
   static const TiffStyle styles[] = {
@@ -81,10 +91,8 @@ GST_START_TEST (signed_samples_keep_their_sign)
   write_tiff ("a.tif", 0, 1, style);
 
   TIFF *tiff = TIFFOpen ("a.tif", "r");
-  FILE *file = fopen ("a.tif", "r+b");
-  fseek (file, TIFFGetStrileOffset (tiff, 0), SEEK_SET);
-  ck_assert_uint_eq (fwrite (&minus_one, style.bits / 8, 1, file), 1);
-  fclose (file);
+  overwrite (
+      "a.tif", TIFFGetStrileOffset (tiff, 0), &minus_one, style.bits / 8);
   TIFFClose (tiff);
 
   g_autoptr (Run) run = run_source ("tiffsrc location=a.tif");
@@ -126,6 +134,81 @@ GST_START_TEST (thumbnails_are_skipped)
 
   g_autoptr (Run) run = run_source ("tiffsrc location=a.tif");
   assert_frames (run, 2, 0);
+}
+GST_END_TEST
+
+/* Runs of like pages are listed without libtiff, and read ahead. */
+GST_START_TEST (unlike_pages_in_a_long_stack_are_noticed)
+{
+  static const gchar *const modes[] = { "wl", "wb", "wl8", "wb8" };
+  static const TiffStyle styles[100] = { [20] = { .bits = 8 },
+    [21] = { .bits = 8 },
+    [50] = { .compression = COMPRESSION_LZW },
+    [60] = { .strip_rows = 9 },
+    [61] = { .strip_rows = 9 },
+    [70] = { .description = "one" },
+    [71] = { .description = "another" } };
+  TIFF *tiff = TIFFOpen ("a.tif", modes[__i__]);
+
+  for (guint i = 0; i < G_N_ELEMENTS (styles); i++) {
+    TIFFSetField (tiff, TIFFTAG_SUBFILETYPE, 0);
+    write_tiff_page (tiff, i, styles[i]);
+    if (i == 80) {
+      TIFFSetField (tiff, TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE);
+      write_tiff_page (tiff, 0, PLAIN);
+    }
+  }
+  TIFFClose (tiff);
+
+  g_autoptr (Run) run = run_source ("tiffsrc location=a.tif");
+  assert_frames (run, G_N_ELEMENTS (styles), 0);
+
+  tiff = TIFFOpen ("a.tif", "a");
+  write_tiff_page (tiff, 0, (TiffStyle){ .width = 7 });
+  TIFFClose (tiff);
+  assert_refused ("tiffsrc location=a.tif", "a.tif, page 101", "differ");
+}
+GST_END_TEST
+
+/* Where a field of a page's directory is. The file is a classic, little-endian
+ * one. Tag 0 stands for the link to the next directory. */
+static guint32
+find_field (const gchar *path, guint page, guint16 tag)
+{
+  TIFF *tiff = TIFFOpen (path, "r");
+  g_autofree gchar *bytes = NULL;
+  guint16 entries;
+
+  ck_assert (TIFFSetDirectory (tiff, page));
+  ck_assert (g_file_get_contents (path, &bytes, NULL, NULL));
+
+  guint32 at = TIFFCurrentDirOffset (tiff);
+  TIFFClose (tiff);
+  entries = GST_READ_UINT16_LE (bytes + at);
+  for (at += 2; entries > 0; entries--, at += 12) {
+    if (GST_READ_UINT16_LE (bytes + at) == tag)
+      return at + 8;
+  }
+  ck_assert_uint_eq (tag, 0);
+  return at;
+}
+
+GST_START_TEST (damaged_directory_in_a_stack_is_refused)
+{
+  write_tiff ("a.tif", 0, 9, PLAIN);
+  overwrite ("a.tif", find_field ("a.tif", 5, TIFFTAG_STRIPOFFSETS),
+      &(guint32){ find_field ("a.tif", 8, 0) }, 4);
+  assert_refused ("tiffsrc location=a.tif", "a.tif", "damaged");
+
+  /* The last page leads back to an earlier one. */
+  write_tiff ("a.tif", 0, 9, PLAIN);
+
+  TIFF *tiff = TIFFOpen ("a.tif", "r");
+  ck_assert (TIFFSetDirectory (tiff, 4 * __i__));
+  overwrite ("a.tif", find_field ("a.tif", 8, 0),
+      &(guint32){ TIFFCurrentDirOffset (tiff) }, 4);
+  TIFFClose (tiff);
+  assert_refused ("tiffsrc location=a.tif", "a.tif", "damaged");
 }
 GST_END_TEST
 
@@ -318,6 +401,8 @@ tiffsrc_suite (void)
   tcase_add_loop_test (tests, signed_samples_keep_their_sign, 0, 4);
   tcase_add_test (tests, imagej_stack_has_one_directory);
   tcase_add_test (tests, thumbnails_are_skipped);
+  tcase_add_loop_test (tests, unlike_pages_in_a_long_stack_are_noticed, 0, 4);
+  tcase_add_loop_test (tests, damaged_directory_in_a_stack_is_refused, 0, 3);
   tcase_add_test (tests, locations_give_natural_order);
   tcase_add_test (tests, missing_number_is_reported);
   tcase_add_loop_test (tests, darks_and_flats_come_first_in_one_format, 0, 2);
