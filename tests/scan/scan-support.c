@@ -44,14 +44,6 @@ project (const Ellipse *phantom, Geometry geometry)
   return sinogram;
 }
 
-static gdouble
-gaussian (GRand *random)
-{
-  const gdouble radius = sqrt (-2 * log (1 - g_rand_double (random)));
-
-  return radius * cos (2 * G_PI * g_rand_double (random));
-}
-
 void
 measure (Picture *sinogram, gdouble photons, gdouble stripes, guint seed)
 {

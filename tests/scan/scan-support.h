@@ -6,6 +6,7 @@
 
 #include "gst/gstclscanmeta.h"
 #include "tests/support/support.h"
+#include "tests/tomo/numbers.h"
 
 #define FRAME_DURATION (GST_SECOND / 30)
 
@@ -13,17 +14,6 @@
 #define FOR_PIXELS(picture, x, y) \
   for (gint y = 0; y < (picture)->info.height; y++) \
     for (gint x = 0; x < (picture)->info.width; x++)
-
-/* NaN fails both. */
-#define assert_below(value, limit) \
-  G_STMT_START \
-  { \
-    const gdouble found_value = (value), found_limit = (limit); \
-    ck_assert_msg (found_value < found_limit, "%s is %g, not below %g", \
-        #value, found_value, found_limit); \
-  } \
-  G_STMT_END
-#define assert_near(a, b, tolerance) assert_below (fabs ((a) - (b)), tolerance)
 
 extern const gchar *const gray_formats[3];
 

@@ -3,15 +3,12 @@
 #include <math.h>
 
 #include "backproject-support.h"
+#include "numbers.h"
 
 /* Enough slices to reach the kernels that work on a stack. */
 enum {
   STACK = 9,
 };
-
-#define assert_near(value, expected, tolerance) \
-  ck_assert_msg (fabs ((gdouble) (value) - (expected)) <= (tolerance), \
-      "%g is not %g", (gdouble) (value), (gdouble) (expected))
 
 /* One full batch and a lone slice, which takes another kernel. */
 static void
@@ -178,6 +175,28 @@ GST_START_TEST (test_slices_have_their_own_scale)
 }
 GST_END_TEST
 
+/* Its peak is near five deviations, where uniform noise has under two. Rounding
+ * alone gives int8 an error of 1/440 of that. */
+GST_START_TEST (test_gaussian_noise)
+{
+  const gdouble limits[] = { precisions[0].limit, precisions[1].limit, 1.3e-2 };
+  const Scan scan = scan_new (512, 200);
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  gfloat *values = g_new (gfloat, scan.bins * scan.rows);
+  g_autoptr (GstHarness) h = backproject_new (
+      &scan, "precision=%s batch=%d", precisions[__i__].name, STACK);
+
+  for (gint i = 0; i < scan.bins * scan.rows; i++)
+    values[i] = gaussian (random);
+
+  g_autoptr (GstBuffer) sinogram = wrap_sinogram (&scan, values, 0);
+  for (guint i = 0; i < STACK; i++)
+    gst_harness_push (h, gst_buffer_ref (sinogram));
+  finish (h, STACK);
+  expect_slice (h, &scan, sinogram, limits[__i__]);
+}
+GST_END_TEST
+
 /* Half a step of int8 on every value would move the mean by 0.012. */
 GST_START_TEST (test_no_constant_offset)
 {
@@ -262,8 +281,7 @@ reconstruct (const Scan *scan, gfloat *values, const gchar *precision)
   finish (h, STACK);
 
   g_autoptr (GstBuffer) buffer = gst_harness_pull (h);
-  gfloat *slice = copy_floats (buffer);
-  return slice;
+  return copy_floats (buffer);
 }
 
 GST_START_TEST (test_disc_comes_back_centred)
@@ -334,6 +352,7 @@ backproject_suite (void)
   tcase_add_loop_test (tc, test_slices_have_their_own_scale, 0, n_precisions);
   tcase_add_loop_test (tc, test_nan_stays_in_its_slice, 0, n_precisions);
   tcase_add_loop_test (tc, test_disc_comes_back_centred, 0, n_precisions);
+  tcase_add_loop_test (tc, test_gaussian_noise, 0, n_precisions);
   tcase_add_test (tc, test_wide_detector);
   tcase_add_test (tc, test_no_constant_offset);
   tcase_add_test (tc, test_agrees_with_scikit_image);
