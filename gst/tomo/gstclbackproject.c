@@ -15,8 +15,10 @@
 
 #include "gst/plugin.h"
 #include "gstclaxisfinder.h"
+#include "gstclbackprojectcaps.h"
 #include "gstclbackprojector.h"
 #include "gstclbackprojectsettings.h"
+#include "gstclbatchplan.h"
 #include "gstclcatchup.h"
 #include "gstclscanmeta.h"
 
@@ -25,17 +27,13 @@ GST_DEBUG_CATEGORY_STATIC (gst_cl_backproject_debug);
 
 enum {
   MAX_BATCH = GST_CL_BACKPROJECTOR_MAX_BATCH,
-  MIN_BATCH = 8,
-  ROWS_A_BATCH_SLOT = 32,
 };
 
 struct _GstClBackproject {
   GstClBatchFilter parent;
 
   GstClBackprojector *backprojector;
-  guint batch;
-  gboolean live;
-  gboolean automatic; /* the user left the batch to us */
+  GstClBatchPlan plan;
   gboolean prerolled;
   GstClGeometry geometry; /* of the batch being collected */
   GstClAxisFinder finder;
@@ -44,10 +42,7 @@ struct _GstClBackproject {
   GstBuffer *metadata[MAX_BATCH];
   guint collected;
 
-  /* A push can wait for a download. So @lag slices stay here, which keeps the
-   * device busy with them while earlier ones leave and sinograms arrive. */
-  GQueue launched;
-  guint lag;
+  GQueue launched; /* slices that wait for their push */
   GstClCatchUp catch_up;
 };
 
@@ -101,11 +96,11 @@ launch (GstClBackproject *self, GstClJob *job, guint first, guint count,
 static gboolean
 launch_collected (GstClBackproject *self, GstClJob *job, GError **error)
 {
+  const guint most = self->plan.largest;
   gboolean ok = TRUE;
 
-  for (guint first = 0; ok && first < self->collected; first += self->batch)
-    ok = launch (
-        self, job, first, MIN (self->batch, self->collected - first), error);
+  for (guint first = 0; ok && first < self->collected; first += most)
+    ok = launch (self, job, first, MIN (most, self->collected - first), error);
   drop_collected (self);
   return ok;
 }
@@ -183,21 +178,6 @@ collect (GstClBackproject *self, GstBuffer *input, const GstClFrame *in,
   return TRUE;
 }
 
-/* Where the device's memory is the host's, a batch's sinograms, stack and
- * slices stay small beside the scan that clsinogram holds. */
-static guint
-batch_for (GstClBackproject *self, GstBuffer *input)
-{
-  GstClContext *context = gst_cl_filter_get_context (GST_CL_FILTER (self));
-  const guint rows = gst_cl_scan_meta_get_count (input, GST_CL_SCAN_META_ROWS);
-
-  if (!self->automatic || rows == 0 ||
-      !gst_cl_context_get_device (context)->shares_host_memory)
-    return self->batch;
-  return MIN (self->batch,
-      MAX (1U << g_bit_storage (rows / ROWS_A_BATCH_SLOT) >> 1, MIN_BATCH));
-}
-
 static GstFlowReturn
 gst_cl_backproject_process (GstClFilter *filter, GstClJob *job,
     GstBuffer *input, const GstClFrame *in, GstBuffer **output, GError **error)
@@ -210,14 +190,17 @@ gst_cl_backproject_process (GstClFilter *filter, GstClJob *job,
 
   /* The first slice goes alone. Until the sink has it, another branch of a tee
    * can fill its queue and keep the rest of a batch from us. */
-  const gboolean preroll = self->automatic && !self->prerolled;
+  const gboolean preroll = self->plan.is_automatic && !self->prerolled;
+  const guint batch = gst_cl_batch_plan_get_batch (
+      &self->plan, gst_cl_scan_meta_get_count (input, GST_CL_SCAN_META_ROWS));
+  const guint lag =
+      preroll ? 0 : gst_cl_batch_plan_get_lag (&self->plan, batch);
 
   self->prerolled = TRUE;
-  if ((preroll || self->collected >= batch_for (self, input)) &&
+  if ((preroll || self->collected >= batch) &&
       !launch_collected (self, job, error))
     return GST_FLOW_ERROR;
-  return push_launched (
-      self, preroll ? 0 : self->lag - MIN (self->collected, self->lag));
+  return push_launched (self, lag - MIN (self->collected, lag));
 }
 
 static GstFlowReturn
@@ -268,12 +251,21 @@ gst_cl_backproject_configure (
 {
   GstClBackproject *self = GST_CL_BACKPROJECT (filter);
   g_autoptr (GstClSettings) settings = gst_cl_filter_get_settings (filter);
+  GstClContext *context = gst_cl_filter_get_context (filter);
+  const GstVideoInfo *in = gst_cl_filter_get_info (filter, GST_PAD_SINK);
+  const GstVideoInfo *out = gst_cl_filter_get_info (filter, GST_PAD_SRC);
   guint batch = gst_cl_settings_get_number (settings, "batch");
 
-  self->live = upstream_is_live (self);
-  self->automatic = batch == 0;
-  if (self->automatic)
-    batch = self->live ? 1 : MAX_BATCH;
+  self->plan = (GstClBatchPlan){
+    .is_automatic = batch == 0,
+    .is_live = upstream_is_live (self),
+    .shares_host_memory =
+        gst_cl_context_get_device (context)->shares_host_memory,
+    .sinogram_bytes = in->size,
+    .slice_bytes = out->size,
+  };
+  if (self->plan.is_automatic)
+    batch = self->plan.is_live ? 1 : MAX_BATCH;
 
   /* Frames are still here if the region changed size. Launched ones must leave
    * before the new caps; a failure shows again at the next push. */
@@ -282,91 +274,47 @@ gst_cl_backproject_configure (
     gst_cl_geometry_clear (&self->geometry);
 
   g_clear_pointer (&self->backprojector, gst_cl_backprojector_free);
-  self->backprojector =
-      gst_cl_backprojector_new (gst_cl_filter_get_context (filter),
-          gst_cl_filter_get_info (filter, GST_PAD_SINK),
-          gst_cl_filter_get_info (filter, GST_PAD_SRC),
-          gst_cl_settings_get_number (settings, "precision"), batch, error);
+  self->backprojector = gst_cl_backprojector_new (context, in, out,
+      gst_cl_settings_get_number (settings, "precision"), batch, error);
   if (!self->backprojector)
     return FALSE;
 
-  self->batch = gst_cl_backprojector_get_batch (self->backprojector);
+  self->plan.largest = gst_cl_backprojector_get_batch (self->backprojector);
   return self->collected == 0 ||
       gst_cl_backprojector_set_geometry (
           self->backprojector, &self->geometry, error);
 }
 
 static gboolean
-needs_transfers (GstClFilter *filter, const GstCaps *caps)
+needs_transfers (const GstClBatchPlan *plan, const GstCaps *caps)
 {
-  return !gst_cl_context_get_device (gst_cl_filter_get_context (filter))
-              ->shares_host_memory &&
+  return !plan->shares_host_memory &&
       gst_caps_features_contains (gst_caps_get_features (caps, 0),
           GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY);
 }
 
-/* Lets a batch of uploads and one of downloads run beside the kernels. */
+/* Only here do the caps say which memory the frames are in. */
 static gboolean
 gst_cl_backproject_set_caps (
     GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps)
 {
   GstClBackproject *self = GST_CL_BACKPROJECT (transform);
   GstClFilter *filter = GST_CL_FILTER (transform);
+  GstClBatchPlan *plan = &self->plan;
 
   if (!PARENT_CLASS->set_caps (transform, in_caps, out_caps)) {
     gst_cl_backproject_reset (filter);
     return FALSE;
   }
 
-  const gboolean uploads = needs_transfers (filter, in_caps);
-  const gboolean downloads = needs_transfers (filter, out_caps);
-  const guint jobs_per_batch = 1 + self->batch * (uploads + downloads);
-
-  self->lag = downloads && !self->live && self->batch > 1 ? 2 * self->batch : 0;
-  gst_cl_filter_set_max_in_flight (filter, 2 * jobs_per_batch);
+  plan->uploads = needs_transfers (plan, in_caps);
+  plan->downloads = needs_transfers (plan, out_caps);
+  gst_cl_filter_set_max_in_flight (
+      filter, gst_cl_batch_plan_get_jobs_in_flight (plan));
   gst_cl_batch_filter_set_latency (
-      GST_CL_BATCH_FILTER (self), MAX (self->lag, self->batch - 1));
-  GST_INFO_OBJECT (self, "batches of %u, lag of %u", self->batch, self->lag);
+      GST_CL_BATCH_FILTER (self), gst_cl_batch_plan_get_latency (plan));
+  GST_INFO_OBJECT (self, "batches of up to %u", plan->largest);
   return TRUE;
-}
-
-static void
-set_side (GstStructure *structure, const gchar *field, gint side)
-{
-  if (side > 0)
-    gst_structure_set (structure, field, G_TYPE_INT, side, NULL);
-  else
-    gst_structure_set (structure, field, GST_TYPE_INT_RANGE, 1, G_MAXINT, NULL);
-}
-
-static GstCaps *
-gst_cl_backproject_transform_caps (
-    GstClFilter *filter, GstPadDirection direction, GstCaps *caps)
-{
-  g_autoptr (GstClSettings) settings = gst_cl_filter_get_settings (filter);
-  const gint width = gst_cl_settings_get_number (settings, "roi-width");
-  const gint height = gst_cl_settings_get_number (settings, "roi-height");
-  GstCaps *result = gst_caps_new_empty ();
-
-  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
-    const GstStructure *from = gst_caps_get_structure (caps, i);
-    const GValue *rate = gst_structure_get_value (from, "framerate");
-    GstStructure *to = gst_structure_new_empty ("video/x-raw");
-    gint columns = 0;
-
-    gst_structure_get_int (from, "width", &columns);
-    if (rate)
-      gst_structure_set_value (to, "framerate", rate);
-    if (direction == GST_PAD_SINK) {
-      gst_structure_set (to, "format", G_TYPE_STRING, "GRAY_F32LE", NULL);
-      set_side (to, "width", width ? width : columns);
-      set_side (to, "height", height ? height : columns);
-    } else {
-      set_side (to, "width", width ? 0 : columns);
-    }
-    result = gst_caps_merge_structure (result, to);
-  }
-  return result;
 }
 
 /* The next scan may stand elsewhere. */
@@ -389,23 +337,13 @@ gst_cl_backproject_query (
 }
 
 static void
-gst_cl_backproject_notify (GObject *object, GParamSpec *spec)
-{
-  if (g_str_equal (spec->name, "roi-width") ||
-      g_str_equal (spec->name, "roi-height"))
-    gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (object));
-}
-
-static void
 gst_cl_backproject_class_init (GstClBackprojectClass *klass)
 {
   GstClFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->notify = gst_cl_backproject_notify;
   GST_BASE_TRANSFORM_CLASS (klass)->query = gst_cl_backproject_query;
   GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cl_backproject_sink_event;
   GST_BASE_TRANSFORM_CLASS (klass)->set_caps = gst_cl_backproject_set_caps;
-  filter_class->transform_caps = gst_cl_backproject_transform_caps;
   filter_class->configure = gst_cl_backproject_configure;
   filter_class->process = gst_cl_backproject_process;
   filter_class->reset = gst_cl_backproject_reset;
@@ -413,8 +351,7 @@ gst_cl_backproject_class_init (GstClBackprojectClass *klass)
   GST_CL_BATCH_FILTER_CLASS (klass)->drain = gst_cl_backproject_drain;
   GST_CL_BATCH_FILTER_CLASS (klass)->drains_early = TRUE;
 
-  gst_cl_filter_class_add_pads (
-      filter_class, GST_CL_FORMATS_GRAY, "GRAY_F32LE");
+  gst_cl_backproject_class_init_caps (filter_class);
   gst_cl_backproject_install_settings (filter_class);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "OpenCL backprojection", "Filter/Video/Hardware",
