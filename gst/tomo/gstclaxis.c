@@ -5,13 +5,13 @@
  * best, and blurred ones can average more rows, so several blurs are tried. */
 #include "gstclaxis.h"
 
-#include <gst/cl/cl.h>
 #include <gst/fft/gstfftf64.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "gstclangles.h"
+#include "gstclview.h"
 
 #define MAX_PAIRS 8
 #define MIN_WIDTH 16
@@ -69,67 +69,13 @@ choose_pairs (Search *search, GError **error)
   return TRUE;
 }
 
-/* A stride may leave samples unaligned. */
-static gfloat
-read_sample (const guint8 *at, gsize bytes)
-{
-  gfloat value;
-
-  if (bytes < sizeof (value))
-    return bytes == 2 ? at[0] | at[1] << 8 : at[0];
-  memcpy (&value, at, sizeof (value));
-  return GFLOAT_FROM_LE (value);
-}
-
+/* Pads @view with zeros first. */
 static void
-add_row (const Search *search, gint y, gdouble weight, gdouble *view)
+transform_view (const Search *search, gdouble *view, GstFFTF64Complex *spectrum)
 {
-  const GstVideoFrame *frame = search->sinogram;
-  const guint8 *row =
-      (const guint8 *) frame->data[0] + (gsize) y * frame->info.stride[0];
-  const gsize bytes =
-      gst_cl_video_info_row_bytes (&frame->info, 0) / search->width;
-
-  for (gsize x = 0; x < (gsize) search->width; x++) {
-    const gfloat value = read_sample (row + bytes * x, bytes);
-
-    view[x] += isfinite (value) ? weight * value : 0;
-  }
-}
-
-/* A straight line through the rows within @reach of @angle, for each column. */
-static void
-fit_view (const Search *search, gdouble angle, gdouble reach, gdouble *view)
-{
-  g_autofree gdouble *offsets = g_new (gdouble, search->rows);
-  gdouble s0, s1, s2;
-
-  for (gint y = 0; y < search->rows; y++)
-    offsets[y] =
-        remainder (g_array_index (search->angles, gdouble, y) - angle, 360);
-
-  /* Uneven angles can leave too few rows within reach. */
-  for (;; reach *= 1.5) {
-    s0 = s1 = s2 = 0;
-    for (gint y = 0; y < search->rows; y++) {
-      const gdouble d = offsets[y] / reach, weight = MAX (1 - d * d, 0);
-
-      s0 += weight;
-      s1 += weight * d;
-      s2 += weight * d * d;
-    }
-    if (s0 * s2 - s1 * s1 > 0.01 * s0 * s0 || reach > 360)
-      break;
-  }
-
-  memset (view, 0, search->length * sizeof (gdouble));
-  for (gint y = 0; y < search->rows; y++) {
-    const gdouble d = offsets[y] / reach;
-
-    if (fabs (d) < 1)
-      add_row (
-          search, y, (1 - d * d) * (s2 - s1 * d) / (s0 * s2 - s1 * s1), view);
-  }
+  memset (view + search->width, 0,
+      (search->length - search->width) * sizeof (gdouble));
+  gst_fft_f64_fft (search->forward, view, spectrum);
 }
 
 /* Leaves the blurred view's transform in @spectrum. */
@@ -137,7 +83,7 @@ static void
 blur_view (const Search *search, gdouble blur, gdouble *view,
     GstFFTF64Complex *spectrum)
 {
-  gst_fft_f64_fft (search->forward, view, spectrum);
+  transform_view (search, view, spectrum);
   for (gint k = 0; k <= search->length / 2; k++) {
     const gdouble phase = 2 * G_PI * blur * k / search->length;
     const gdouble gain = phase < 8 ? exp (-phase * phase / 2) : 0;
@@ -146,9 +92,7 @@ blur_view (const Search *search, gdouble blur, gdouble *view,
     spectrum[k].i *= gain / search->length;
   }
   gst_fft_f64_inverse_fft (search->inverse, spectrum, view);
-  memset (view + search->width, 0,
-      (search->length - search->width) * sizeof (gdouble));
-  gst_fft_f64_fft (search->forward, view, spectrum);
+  transform_view (search, view, spectrum);
 }
 
 static void
@@ -160,7 +104,8 @@ add_pair (Search *search, gint pair, gdouble blur)
   for (gint side = 0; side < 2; side++) {
     gdouble *view = search->views[pair][side];
 
-    fit_view (search, search->pair_angles[pair] + 180 * side, reach, view);
+    gst_cl_view_fit (search->sinogram, search->angles,
+        search->pair_angles[pair] + 180 * side, reach, view);
     blur_view (search, blur, view, search->spectra[side]);
     for (gint x = 0; x < search->width; x++)
       search->energy[x] += view[x] * view[x];

@@ -1,19 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /**
  * SECTION:element-clbackproject
- * @title: clbackproject
  *
  * Reconstructs a slice from each parallel-beam sinogram.
  *
- * ## Example launch line
  * |[
  * gst-launch-1.0 tiffsrc location=sinograms ! clrampfilter ! \
  *     clbackproject axis-pos=1023.5 ! tiffsink location=slice-%04d.tif
  * ]|
  */
-#include "gstclbackproject.h"
-
-#include "gst/plugin.h"
+#include "elements.h"
 #include "gstclaxisfinder.h"
 #include "gstclbackprojectcaps.h"
 #include "gstclbackprojector.h"
@@ -28,6 +24,9 @@ GST_DEBUG_CATEGORY_STATIC (gst_cl_backproject_debug);
 enum {
   MAX_BATCH = GST_CL_BACKPROJECTOR_MAX_BATCH,
 };
+
+G_DECLARE_FINAL_TYPE (
+    GstClBackproject, gst_cl_backproject, GST, CL_BACKPROJECT, GstClBatchFilter)
 
 struct _GstClBackproject {
   GstClBatchFilter parent;
@@ -48,8 +47,8 @@ struct _GstClBackproject {
 
 G_DEFINE_FINAL_TYPE (
     GstClBackproject, gst_cl_backproject, GST_TYPE_CL_BATCH_FILTER)
-GST_ELEMENT_REGISTER_DEFINE (
-    clbackproject, "clbackproject", GST_RANK_NONE, GST_TYPE_CL_BACKPROJECT)
+GST_ELEMENT_REGISTER_DEFINE (clbackproject, "clbackproject", GST_RANK_NONE,
+    gst_cl_backproject_get_type ())
 
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_cl_backproject_parent_class)
 
@@ -354,7 +353,7 @@ gst_cl_backproject_class_init (GstClBackprojectClass *klass)
   gst_cl_backproject_class_init_caps (filter_class);
   gst_cl_backproject_install_settings (filter_class);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
-      "OpenCL backprojection", "Filter/Video/Hardware",
+      "OpenCL backprojection", GST_CL_TOMO_CLASSIFICATION,
       "Reconstructs a slice from each parallel-beam sinogram", GST_CL_AUTHOR);
   GST_DEBUG_CATEGORY_INIT (
       gst_cl_backproject_debug, "clbackproject", 0, "OpenCL backprojection");

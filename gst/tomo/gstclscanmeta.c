@@ -86,16 +86,16 @@ gst_cl_scan_meta_get_angles (GstBuffer *sinogram)
 }
 
 void
-gst_cl_scan_meta_set_angles (
-    GstBuffer *sinogram, const gdouble *angles, guint n_angles)
+gst_cl_scan_meta_set_angles (GstBuffer *sinogram, const GArray *angles)
 {
   GValue list = G_VALUE_INIT;
 
-  gst_value_array_init (&list, n_angles);
-  for (guint i = 0; i < n_angles; i++) {
+  gst_value_array_init (&list, angles->len);
+  for (guint i = 0; i < angles->len; i++) {
     GValue angle = G_VALUE_INIT;
 
-    g_value_set_double (g_value_init (&angle, G_TYPE_DOUBLE), angles[i]);
+    g_value_set_double (g_value_init (&angle, G_TYPE_DOUBLE),
+        g_array_index (angles, gdouble, i));
     gst_value_array_append_and_take_value (&list, &angle);
   }
   gst_structure_take_value (

@@ -22,7 +22,6 @@ guint gst_cl_scan_meta_get_count (GstBuffer *frame, const gchar *field);
 const GValue *gst_cl_scan_meta_get_angles (GstBuffer *sinogram);
 
 /* Gives a writable sinogram its angles, in degrees. */
-void gst_cl_scan_meta_set_angles (
-    GstBuffer *sinogram, const gdouble *angles, guint n_angles);
+void gst_cl_scan_meta_set_angles (GstBuffer *sinogram, const GArray *angles);
 
 G_END_DECLS

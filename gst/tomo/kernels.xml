@@ -6,5 +6,10 @@
     <file>backproject-tensor.cl</file>
     <file>backproject-window.cl</file>
     <file>backproject.h</file>
+    <file>flatfield.cl</file>
+    <file>rampfilter.cl</file>
+    <file>ringfilter.cl</file>
+    <file>rows.h</file>
+    <file>sinogram.cl</file>
   </gresource>
 </gresources>

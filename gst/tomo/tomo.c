@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gst/plugin.h"
-
-#include "gstclbackproject.h"
+#include "elements.h"
 #include "gstclscanmeta.h"
-#include "scan/elements.h"
+#include "tomo-config.h"
 
 gboolean
 gst_cl_register_tomo_features (GstPlugin *plugin)
 {
   gst_cl_scan_meta_register ();
   return GST_ELEMENT_REGISTER (clbackproject, plugin) &&
-      gst_cl_register_scan_features (plugin);
+      GST_ELEMENT_REGISTER (clflatfield, plugin) &&
+#ifdef HAVE_VKFFT
+      GST_ELEMENT_REGISTER (clrampfilter, plugin) &&
+#endif
+      GST_ELEMENT_REGISTER (clringfilter, plugin) &&
+      GST_ELEMENT_REGISTER (clsinogram, plugin);
 }

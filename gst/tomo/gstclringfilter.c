@@ -10,9 +10,9 @@
  * ]|
  */
 #include "elements.h"
-#include "gst/tomo/gstclangles.h"
-#include "gst/tomo/gstclanglesquery.h"
-#include "gst/tomo/gstclscanmeta.h"
+#include "gstclangles.h"
+#include "gstclanglesquery.h"
+#include "gstclscanmeta.h"
 #include "gstclscanutil.h"
 
 enum {
@@ -164,7 +164,7 @@ gst_cl_ringfilter_class_init (GstClRingfilterClass *klass)
 
   gst_cl_scan_class_init (filter_class);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
-      "OpenCL ring filter", GST_CL_SCAN_CLASSIFICATION,
+      "OpenCL ring filter", GST_CL_TOMO_CLASSIFICATION,
       "Removes the stripes in a sinogram that become rings", GST_CL_AUTHOR);
 }
 

@@ -229,7 +229,7 @@ gst_cl_rampfilter_class_init (GstClRampfilterClass *klass)
 
   gst_cl_scan_class_init (filter_class);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
-      "OpenCL ramp filter", GST_CL_SCAN_CLASSIFICATION,
+      "OpenCL ramp filter", GST_CL_TOMO_CLASSIFICATION,
       "Filters sinograms for backprojection", GST_CL_AUTHOR);
 }
 

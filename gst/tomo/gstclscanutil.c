@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclscanutil.h"
 
-#include "gst/tomo/gstclsample.h"
-#include "gst/tomo/gstclscanmeta.h"
+#include "gstclsample.h"
+#include "gstclscanmeta.h"
 
 enum {
   CPU_LANES = 16,

@@ -10,10 +10,9 @@
  *     tiffsink location=sinogram-%04d.tif
  * ]|
  */
-#include <math.h>
-
 #include "elements.h"
-#include "gst/tomo/gstclscanmeta.h"
+#include "gstclscanmeta.h"
+#include "gstclscanset.h"
 #include "gstclscanstore.h"
 #include "gstclscanutil.h"
 
@@ -26,11 +25,8 @@ struct _GstClSinogram {
   GstClScanStore *store;
   GstVideoInfo stored; /* the frames that the store was made for */
 
-  /* The set being collected. */
-  GArray *angles; /* one for each projection, NAN if it had none */
-  guint expected; /* 0 if only the end of the stream will tell */
-  guint first_row;
-  GstClockTime start, last, last_duration;
+  GstClScanSet set; /* being collected */
+  guint expected;   /* 0 if only the end of the stream will tell */
 
   gint height; /* for the source caps, 0 until known; atomic */
   gboolean gave_set;
@@ -85,63 +81,23 @@ negotiate_height (GstClSinogram *self, gint height, GError **error)
   return GST_FLOW_ERROR;
 }
 
-/* The sinograms share the time that their projections took. */
-static GstClockTime
-find_duration (const GstClSinogram *self)
-{
-  const guint count = self->angles->len;
-
-  if (!GST_CLOCK_TIME_IS_VALID (self->start) ||
-      !GST_CLOCK_TIME_IS_VALID (self->last) || self->last < self->start)
-    return GST_CLOCK_TIME_NONE;
-  if (GST_CLOCK_TIME_IS_VALID (self->last_duration))
-    return self->last - self->start + self->last_duration;
-  return gst_util_uint64_scale (
-      self->last - self->start, count, MAX (count - 1, 1));
-}
-
 /* Without a frame rate there is no latency to announce, and a live sink would
- * drop all of a set as late. So it starts @share after its
- * projections ended. */
-static GstClockTime
-find_start (GstClSinogram *self, GstClockTime share)
+ * drop all of a set as late. So its timestamps carry the delay. */
+static gboolean
+needs_delay (GstClSinogram *self)
 {
   const GstVideoInfo *in =
       gst_cl_filter_get_info (GST_CL_FILTER (self), GST_PAD_SINK);
 
   return in->fps_n == 0 &&
-          !GST_CLOCK_TIME_IS_VALID (GST_BASE_TRANSFORM (self)->segment.stop)
-      ? self->last + share
-      : self->start;
-}
-
-static GstBuffer *
-describe (GstClSinogram *self, guint row)
-{
-  const gdouble *angles = &g_array_index (self->angles, gdouble, 0);
-  const GstClockTime duration = find_duration (self);
-  const guint rows = self->stored.height;
-  GstBuffer *metadata = gst_buffer_new ();
-
-  gst_structure_set (gst_cl_scan_meta_ensure (metadata), GST_CL_SCAN_META_ROW,
-      G_TYPE_UINT, self->first_row + row, GST_CL_SCAN_META_ROWS, G_TYPE_UINT,
-      rows, NULL);
-  if (!isnan (angles[0]))
-    gst_cl_scan_meta_set_angles (metadata, angles, self->angles->len);
-  if (GST_CLOCK_TIME_IS_VALID (duration)) {
-    const GstClockTime offset = gst_util_uint64_scale (duration, row, rows);
-
-    GST_BUFFER_PTS (metadata) = find_start (self, duration / rows) + offset;
-    GST_BUFFER_DURATION (metadata) =
-        gst_util_uint64_scale (duration, row + 1, rows) - offset;
-  }
-  return metadata;
+      !GST_CLOCK_TIME_IS_VALID (GST_BASE_TRANSFORM (self)->segment.stop);
 }
 
 static GstFlowReturn
 push_row (GstClSinogram *self, GstClJob *job, guint row, GError **error)
 {
-  g_autoptr (GstBuffer) metadata = describe (self, row);
+  g_autoptr (GstBuffer) metadata = gst_cl_scan_set_describe (
+      &self->set, row, self->stored.height, needs_delay (self));
   g_auto (GstClFrame) sinogram = { 0 };
 
   gst_cl_job_set_frames (job, GST_BUFFER_PTS (metadata), 1);
@@ -156,18 +112,18 @@ push_row (GstClSinogram *self, GstClJob *job, guint row, GError **error)
 static GstFlowReturn
 push_set (GstClSinogram *self, GstClJob *job, GError **error)
 {
-  GstFlowReturn flow = negotiate_height (self, self->angles->len, error);
+  GstFlowReturn flow = negotiate_height (self, self->set.count, error);
 
   for (gint row = 0; flow == GST_FLOW_OK && row < self->stored.height; row++)
     flow = push_row (self, job, row, error);
-  g_array_set_size (self->angles, 0);
+  gst_cl_scan_set_clear (&self->set);
   self->gave_set = TRUE;
   return flow;
 }
 
 /* A set's first sinogram would be due as its last projection arrives. A
- * pipeline that keeps up needs at most that sinogram's share of the
- * set more. */
+ * pipeline that keeps up needs at most that sinogram's share of the set more.
+ */
 static void
 report_latency (GstClSinogram *self, guint projections)
 {
@@ -185,32 +141,10 @@ begin_set (GstClSinogram *self, GstBuffer *first, GError **error)
   if (self->expected == 0)
     self->expected =
         gst_cl_scan_meta_get_count (first, GST_CL_SCAN_META_PROJECTIONS);
-  self->first_row = gst_cl_scan_meta_get_count (first, GST_CL_SCAN_META_ROW);
-  self->start = GST_BUFFER_PTS (first);
 
   report_latency (self, self->expected);
   return check_count (self->expected, error) &&
       gst_cl_scan_store_reserve (self->store, self->expected, error);
-}
-
-static gboolean
-note_projection (GstClSinogram *self, GstBuffer *input, GError **error)
-{
-  const gdouble angle =
-      gst_cl_scan_meta_get_number (input, GST_CL_SCAN_META_ANGLE);
-
-  if (self->angles->len > 0 &&
-      !isnan (angle) != !isnan (g_array_index (self->angles, gdouble, 0))) {
-    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-        "Only one of projections 0 and %u has an angle. Give one to all of "
-        "them or to none.",
-        self->angles->len);
-    return FALSE;
-  }
-  g_array_append_val (self->angles, angle);
-  self->last = GST_BUFFER_PTS (input);
-  self->last_duration = GST_BUFFER_DURATION (input);
-  return TRUE;
 }
 
 static GstFlowReturn
@@ -218,7 +152,7 @@ gst_cl_sinogram_process (GstClFilter *filter, GstClJob *job, GstBuffer *input,
     const GstClFrame *in, GstBuffer **output, GError **error)
 {
   GstClSinogram *self = GST_CL_SINOGRAM (filter);
-  const guint index = self->angles->len;
+  const guint index = self->set.count;
   GstClFrameKind kind = GST_CL_FRAME_PROJECTION;
 
   if (gst_cl_scan_get_kind (input, &kind, error) &&
@@ -227,9 +161,9 @@ gst_cl_sinogram_process (GstClFilter *filter, GstClJob *job, GstBuffer *input,
   if (*error || (index == 0 && !begin_set (self, input, error)) ||
       !check_count (index + 1, error) ||
       !gst_cl_scan_store_put (self->store, job, index, in, error) ||
-      !note_projection (self, input, error)) {
+      !gst_cl_scan_set_add (&self->set, input, error)) {
     /* The EOS that follows must not make sinograms of what came so far. */
-    g_array_set_size (self->angles, 0);
+    gst_cl_scan_set_clear (&self->set);
     gst_cl_scan_name_file (filter, error);
     return GST_FLOW_ERROR;
   }
@@ -243,14 +177,14 @@ static GstFlowReturn
 gst_cl_sinogram_drain (GstClBatchFilter *filter, GstClJob *job, GError **error)
 {
   GstClSinogram *self = GST_CL_SINOGRAM (filter);
-  const guint count = self->angles->len;
+  const guint count = self->set.count;
 
   if (count == 0)
     return GST_FLOW_OK;
   if (self->expected == 0)
     return push_set (self, job, error);
 
-  g_array_set_size (self->angles, 0);
+  gst_cl_scan_set_clear (&self->set);
   if (self->gave_set || !gst_cl_batch_filter_is_ending (filter)) {
     GST_ELEMENT_WARNING (self, STREAM, FAILED,
         ("Dropped an unfinished set, with %u of %u projections.", count,
@@ -271,7 +205,7 @@ gst_cl_sinogram_reset (GstClFilter *filter)
 {
   GstClSinogram *self = GST_CL_SINOGRAM (filter);
 
-  g_array_set_size (self->angles, 0);
+  gst_cl_scan_set_clear (&self->set);
   self->gave_set = FALSE;
 }
 
@@ -294,8 +228,7 @@ gst_cl_sinogram_configure (
       gst_cl_context_get_device (gst_cl_filter_get_context (filter));
 
   report_latency (self,
-      self->angles->len > 0 ? self->expected
-                            : get_setting (self, "projections"));
+      self->set.count > 0 ? self->expected : get_setting (self, "projections"));
   if (self->store && in->finfo == self->stored.finfo &&
       in->width == self->stored.width && in->height == self->stored.height)
     return TRUE;
@@ -356,20 +289,11 @@ gst_cl_sinogram_fixate_caps (GstClFilter *filter, GstPadDirection direction,
 }
 
 static void
-gst_cl_sinogram_finalize (GObject *object)
-{
-  g_array_unref (GST_CL_SINOGRAM (object)->angles);
-
-  G_OBJECT_CLASS (gst_cl_sinogram_parent_class)->finalize (object);
-}
-
-static void
 gst_cl_sinogram_class_init (GstClSinogramClass *klass)
 {
   GstClFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
 
   gst_cl_scan_class_init (filter_class);
-  G_OBJECT_CLASS (klass)->finalize = gst_cl_sinogram_finalize;
   filter_class->transform_caps = gst_cl_sinogram_transform_caps;
   filter_class->fixate_caps = gst_cl_sinogram_fixate_caps;
   filter_class->configure = gst_cl_sinogram_configure;
@@ -389,12 +313,11 @@ gst_cl_sinogram_class_init (GstClSinogramClass *klass)
           0, 1, 0.5, GST_CL_PARAM_READY));
 
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
-      "OpenCL sinogram", GST_CL_SCAN_CLASSIFICATION,
+      "OpenCL sinogram", GST_CL_TOMO_CLASSIFICATION,
       "Sorts projections into a sinogram for each detector row", GST_CL_AUTHOR);
 }
 
 static void
 gst_cl_sinogram_init (GstClSinogram *self)
 {
-  self->angles = g_array_new (FALSE, FALSE, sizeof (gdouble));
 }

@@ -12,7 +12,7 @@
 #include <math.h>
 
 #include "elements.h"
-#include "gst/tomo/gstclscanmeta.h"
+#include "gstclscanmeta.h"
 #include "gstclscanutil.h"
 
 G_DECLARE_FINAL_TYPE (
@@ -323,7 +323,7 @@ gst_cl_flatfield_class_init (GstClFlatfieldClass *klass)
 
   gst_cl_scan_class_init (filter_class);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
-      "OpenCL flat-field correction", GST_CL_SCAN_CLASSIFICATION,
+      "OpenCL flat-field correction", GST_CL_TOMO_CLASSIFICATION,
       "Turns counts into attenuation with darks and flats", GST_CL_AUTHOR);
 }
 

@@ -3,11 +3,10 @@
 
 #include "gst/plugin.h"
 
+GST_ELEMENT_REGISTER_DECLARE (clbackproject);
 GST_ELEMENT_REGISTER_DECLARE (clflatfield);
 GST_ELEMENT_REGISTER_DECLARE (clrampfilter);
 GST_ELEMENT_REGISTER_DECLARE (clringfilter);
 GST_ELEMENT_REGISTER_DECLARE (clsinogram);
 
-gboolean gst_cl_register_scan_features (GstPlugin *plugin);
-
-#define GST_CL_SCAN_CLASSIFICATION "Filter/Video/Hardware"
+#define GST_CL_TOMO_CLASSIFICATION "Filter/Video/Hardware"
