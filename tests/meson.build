@@ -19,7 +19,7 @@ subdir('bench')
 # Each folder adds to these. An entry is 'name': declare_dependency(sources: ...).
 # A device suite runs twice, the second time on the code for a discrete GPU.
 device_suites = {}
-benchmarks = {}
+benchmarks = {'matrix': declare_dependency(sources: files('bench/matrix.c'))}
 subdir('core')
 subdir('video')
 subdir('tonemap')

@@ -12,6 +12,8 @@ typedef enum {
   BENCH_PAGEABLE, /* host to host, from ordinary memory */
 } BenchMemory;
 
+extern const gchar *const bench_memory_names[];
+
 typedef struct {
   const gchar *format;
   gint width, height;
@@ -20,6 +22,7 @@ typedef struct {
   guint batch;         /* frames that come out together; 0 means 1 */
   /* Fills a frame in the default layout. NULL gives uniform noise. */
   void (*fill) (const GstVideoInfo *info, guint8 *data, GRand *random);
+  gboolean is_brief; /* times a tenth as long */
 } BenchFrames;
 
 typedef struct {
@@ -42,11 +45,18 @@ extern const struct BenchSize {
  * one memory, so it runs only the pageable rows. */
 gboolean bench_wants (const gchar *name, const BenchFrames *frames);
 
-/* Whether a pattern on the command line starts with @prefix. */
-gboolean bench_is_named (const gchar *prefix);
+/* The same for a row that runs only if a pattern starts as its name does. */
+gboolean bench_names (const gchar *name, const BenchFrames *frames);
+
+/* Parts of a launch line: the frames' caps, and all that follows the filter. */
+gchar *bench_describe_frames (const BenchFrames *frames);
+gchar *bench_describe_ending (const BenchFrames *frames);
+
+/* In system memory. */
+GstCaps *bench_make_caps (const BenchFrames *frames);
 
 /* Enough different frames that no cache holds them, as GBytes. */
-GPtrArray *bench_make_frames (const BenchFrames *frames, GstCaps **caps);
+GPtrArray *bench_make_frames (const BenchFrames *frames);
 
 /* Runs appsrc ! @launch ! fakesink. "benchcopy" is a plain copy kernel. */
 BenchTime bench_pipeline (const BenchFrames *frames, const gchar *launch);
@@ -54,7 +64,6 @@ BenchTime bench_pipeline (const BenchFrames *frames, const gchar *launch);
 /* The same in two steps, to use the frames for several pipelines. */
 typedef struct {
   BenchFrames frames;
-  GstCaps *caps;
   GPtrArray *memories;
 } BenchInput;
 
@@ -62,6 +71,12 @@ BenchInput *bench_input_new (const BenchFrames *frames);
 BenchTime bench_input_run (BenchInput *input, const gchar *launch);
 void bench_input_free (BenchInput *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BenchInput, bench_input_free)
+
+/* Runs @launch in gst-launch-1.0, given an @estimate of its time. Stock
+ * elements can only repeat one frame for free, and not from a pool or in
+ * floats. */
+BenchTime bench_gst_launch (
+    const BenchFrames *frames, const gchar *launch, gdouble estimate);
 
 /* Runs $FFMPEG or ffmpeg. @before is applied once to each input frame and
  * @filters to every frame; either may use the OpenCL device. */

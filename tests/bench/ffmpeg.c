@@ -90,8 +90,8 @@ gdouble
 bench_ffmpeg (const BenchFrames *frames, const gchar *pixel_format,
     const gchar *before, const gchar *filters)
 {
-  g_autoptr (GstCaps) caps = NULL;
-  g_autoptr (GPtrArray) all = bench_make_frames (frames, &caps);
+  g_autoptr (GstCaps) caps = bench_make_caps (frames);
+  g_autoptr (GPtrArray) all = bench_make_frames (frames);
   g_autofree gchar *graph =
       g_strdup_printf ("%s,loop=loop=-1:size=%u,%s", before, all->len, filters);
   g_autoptr (GError) error = NULL;

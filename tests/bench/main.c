@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench.h"
 
@@ -12,6 +13,8 @@ const struct BenchSize bench_sizes[] = {
   { 7680, 4320 },
   { 0, 0 },
 };
+
+const gchar *const bench_memory_names[] = { "device", "pool", "pageable" };
 
 static GstClContext *context;
 static gchar **patterns;
@@ -31,14 +34,12 @@ bench_on_cpu (void)
 static gchar *
 row_name (const gchar *name, const BenchFrames *frames)
 {
-  static const gchar *const memories[] = { "device", "pool", "pageable" };
-
   return g_strdup_printf ("%s %s %dx%d %s", name, frames->format, frames->width,
-      frames->height, memories[frames->memory]);
+      frames->height, bench_memory_names[frames->memory]);
 }
 
-gboolean
-bench_wants (const gchar *name, const BenchFrames *frames)
+static gboolean
+is_selected (const gchar *name, const BenchFrames *frames, gsize same_start)
 {
   g_autofree gchar *row = row_name (name, frames);
 
@@ -46,19 +47,23 @@ bench_wants (const gchar *name, const BenchFrames *frames)
     return FALSE;
   for (gchar **pattern = patterns; *pattern; pattern++) {
     g_autofree gchar *anywhere = g_strconcat ("*", *pattern, "*", NULL);
-    if (g_pattern_match_simple (anywhere, row))
+    if (strncmp (*pattern, name, same_start) == 0 &&
+        g_pattern_match_simple (anywhere, row))
       return TRUE;
   }
-  return !*patterns;
+  return !*patterns && same_start == 0;
 }
 
 gboolean
-bench_is_named (const gchar *prefix)
+bench_wants (const gchar *name, const BenchFrames *frames)
 {
-  for (gchar **pattern = patterns; *pattern; pattern++)
-    if (g_str_has_prefix (*pattern, prefix))
-      return TRUE;
-  return FALSE;
+  return is_selected (name, frames, 0);
+}
+
+gboolean
+bench_names (const gchar *name, const BenchFrames *frames)
+{
+  return is_selected (name, frames, strcspn (name, "-"));
 }
 
 static gint

@@ -4,6 +4,8 @@
 
 #include "bench.h"
 
+#define SINK "fakesink name=sink enable-last-sample=false"
+
 enum {
   /* More than the last-level cache of a server CPU or GPU. */
   ROTATED_BYTES = 192 << 20,
@@ -44,21 +46,46 @@ fill_with_noise (const GstVideoInfo *info, guint8 *data, GRand *random)
   }
 }
 
-GPtrArray *
-bench_make_frames (const BenchFrames *frames, GstCaps **caps)
+gchar *
+bench_describe_frames (const BenchFrames *frames)
 {
-  g_autofree gchar *text = g_strdup_printf (
+  return g_strdup_printf (
       "video/x-raw,format=%s,width=%d,height=%d,framerate=30/1%s%s",
       frames->format, frames->width, frames->height, frames->fields ? "," : "",
       frames->fields ? frames->fields : "");
+}
+
+gchar *
+bench_describe_ending (const BenchFrames *frames)
+{
+  if (frames->memory == BENCH_DEVICE)
+    return g_strdup ("video/x-raw(" GST_CAPS_FEATURE_MEMORY_OPENCL ") ! " SINK);
+  /* A queue lets one frame download while the next uploads. */
+  return g_strdup_printf (
+      "queue max-size-bytes=0 max-size-time=0 max-size-buffers=%u ! " SINK,
+      MAX (frames->batch, 2));
+}
+
+GstCaps *
+bench_make_caps (const BenchFrames *frames)
+{
+  g_autofree gchar *text = bench_describe_frames (frames);
+
+  return gst_caps_from_string (text);
+}
+
+GPtrArray *
+bench_make_frames (const BenchFrames *frames)
+{
   GPtrArray *all =
       g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GstCaps) caps = bench_make_caps (frames);
+  g_autoptr (GError) error = NULL;
   GstVideoInfo info;
 
-  *caps = gst_caps_from_string (text);
-  if (!gst_cl_video_info_from_caps (&info, *caps, NULL))
-    g_error ("bad caps: %s", text);
+  if (!gst_cl_video_info_from_caps (&info, caps, &error))
+    g_error ("%s", error->message);
 
   /* An upload into a frame that the last batch still reads would wait. */
   const guint fewest = MAX (MIN_ROTATED_FRAMES,
@@ -140,9 +167,12 @@ receive (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 
   /* Warming up takes every frame through once, and fills the pools. */
   const gboolean is_warm = run->window_start_frame > 0;
+  const guint brevity = run->frames->is_brief ? 10 : 1;
   if (run->windows >= WINDOWS || frames % MAX (run->frames->batch, 1) ||
-      frames < (is_warm ? MIN_WINDOW_FRAMES : run->memories->len + 8) ||
-      g_get_monotonic_time () - run->window_start_time < WINDOW_MICROSECONDS)
+      frames < (is_warm ? MAX (MIN_WINDOW_FRAMES / brevity, 2)
+                        : run->memories->len + 8) ||
+      g_get_monotonic_time () - run->window_start_time <
+          WINDOW_MICROSECONDS / brevity)
     return GST_PAD_PROBE_OK;
 
   const gdouble kernels = kernel_time (buffer);
@@ -187,7 +217,7 @@ BenchInput *
 bench_input_new (const BenchFrames *frames)
 {
   BenchInput *input = g_new (BenchInput, 1);
-  g_autoptr (GPtrArray) all = bench_make_frames (frames, &input->caps);
+  g_autoptr (GPtrArray) all = bench_make_frames (frames);
 
   input->frames = *frames;
   input->memories =
@@ -195,9 +225,6 @@ bench_input_new (const BenchFrames *frames)
   for (guint i = 0; i < all->len; i++)
     g_ptr_array_add (
         input->memories, make_memory (frames->memory, all->pdata[i]));
-  if (frames->memory == BENCH_DEVICE)
-    gst_caps_set_features_simple (input->caps,
-        gst_caps_features_new_single (GST_CAPS_FEATURE_MEMORY_OPENCL));
   return input;
 }
 
@@ -205,7 +232,6 @@ void
 bench_input_free (BenchInput *input)
 {
   g_ptr_array_unref (input->memories);
-  gst_caps_unref (input->caps);
   g_free (input);
 }
 
@@ -221,22 +247,19 @@ BenchTime
 bench_input_run (BenchInput *input, const gchar *launch)
 {
   const BenchFrames *frames = &input->frames;
-  /* Host to host, a queue lets one frame download while the next uploads. */
-  g_autofree gchar *ending = frames->memory == BENCH_DEVICE
-      ? g_strdup ("video/x-raw(" GST_CAPS_FEATURE_MEMORY_OPENCL ")")
-      : g_strdup_printf (
-            "queue max-size-bytes=0 max-size-time=0 max-size-buffers=%u",
-            MAX (frames->batch, 2));
-  g_autofree gchar *text =
-      g_strdup_printf ("appsrc name=source format=time ! %s ! "
-                       "%s ! fakesink name=sink enable-last-sample=false",
-          launch, ending);
+  g_autoptr (GstCaps) caps = bench_make_caps (frames);
+  g_autofree gchar *ending = bench_describe_ending (frames);
+  g_autofree gchar *text = g_strdup_printf (
+      "appsrc name=source format=time ! %s ! %s", launch, ending);
   g_autoptr (GError) error = NULL;
   g_autoptr (GstElement) pipeline =
       gst_parse_launch_full (text, NULL, GST_PARSE_FLAG_FATAL_ERRORS, &error);
   Run run = { frames, input->memories };
 
-  if (pipeline && play (pipeline, input->caps, &run, &error))
+  if (frames->memory == BENCH_DEVICE)
+    gst_caps_set_features_simple (
+        caps, gst_caps_features_new_single (GST_CAPS_FEATURE_MEMORY_OPENCL));
+  if (pipeline && play (pipeline, caps, &run, &error))
     return (BenchTime){ bench_median (run.wall, WINDOWS),
       bench_median (run.kernels, WINDOWS) };
   bench_skip (launch, error->message);

@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What needs a process of its own: start-up time, the tracer's cost, and
- * filters run by gst-launch-1.0. For the first two this program runs itself. */
+/* What needs a process of its own: start-up time and the tracer's cost. For
+ * each, this program runs itself. */
 #include <gst/app/gstappsink.h>
-#include <string.h>
 
 #include "tests/bench/bench.h"
 
-#define ELAPSED "Execution ended after 0:00:"
 #define TASK_VARIABLE "GST_CL_BENCH_TASK"
 
 enum {
@@ -97,47 +95,6 @@ report_tracer (void)
       (BenchTime){ NAN, NAN }, "no tracer", bench_median (plain, REPEATS));
 }
 
-/* gst-launch-1.0 reports the time from preroll to the end. It has no way to
- * rotate frames for free, so one is repeated. */
-static gdouble
-time_gst_launch (
-    const BenchFrames *frames, const gchar *filter, gdouble estimate)
-{
-  const guint count = CLAMP (0.4 / estimate, 10, 20000);
-  const gboolean on_device = frames->memory == BENCH_DEVICE;
-  g_autofree gchar *command = g_strdup_printf (
-      "gst-launch-1.0 videotestsrc num-buffers=1 pattern=snow ! "
-      "video/x-raw,format=%s,width=%d,height=%d ! %s imagefreeze "
-      "num-buffers=%u ! %s ! %s ! fakesink",
-      frames->format, frames->width, frames->height,
-      on_device ? "clupload !" : "", count, filter,
-      on_device ? "video/x-raw(memory:OpenCLMemory)" : "identity");
-  g_autofree gchar *output = NULL;
-
-  g_setenv ("LC_ALL", "C", TRUE);
-  g_spawn_command_line_sync (command, &output, NULL, NULL, NULL);
-  const gchar *elapsed = output ? strstr (output, ELAPSED) : NULL;
-  return elapsed ? g_ascii_strtod (elapsed + strlen (ELAPSED), NULL) / count
-                 : NAN;
-}
-
-static void
-report_gst_launch (const gchar *filter)
-{
-  g_autofree gchar *name = g_strconcat ("gst-launch-", filter, NULL);
-
-  for (const struct BenchSize *size = bench_sizes; size->width; size++) {
-    const BenchFrames frames = frames_of_size (size->width, size->height);
-
-    if (!bench_wants (name, &frames))
-      continue;
-    const gdouble appsrc = bench_pipeline (&frames, filter).wall;
-    bench_report (name, &frames,
-        (BenchTime){ time_gst_launch (&frames, filter, appsrc), NAN },
-        (BenchTime){ NAN, NAN }, "appsrc", appsrc);
-  }
-}
-
 void
 bench_run (void)
 {
@@ -156,6 +113,4 @@ bench_run (void)
   report_start_up ("first-frame-sepia", "clsepia");
   report_start_up ("first-frame-chain", "clsobel ! clsepia ! clnoise ! clmask");
   report_tracer ();
-  report_gst_launch ("clsepia");
-  report_gst_launch ("clsobel");
 }

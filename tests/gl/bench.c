@@ -46,11 +46,10 @@ start (const gchar *launch)
 static void
 upload (const BenchFrames *frames, Input *input)
 {
-  GstCaps *caps;
-  g_autoptr (GPtrArray) all = bench_make_frames (frames, &caps);
+  g_autoptr (GPtrArray) all = bench_make_frames (frames);
   GstHarness *harness = start ("glupload");
 
-  gst_harness_set_src_caps (harness, caps);
+  gst_harness_set_src_caps (harness, bench_make_caps (frames));
   for (guint i = 0; i < MIN (all->len, MAX_TEXTURES); i++) {
     if (gst_harness_push (harness,
             gst_buffer_new_wrapped_bytes (all->pdata[i])) != GST_FLOW_OK)

@@ -8,5 +8,4 @@ endforeach
 
 benchmarks += {
   'video': declare_dependency(sources: files('bench.c')),
-  'formats': declare_dependency(sources: files('bench-formats.c')),
 }
