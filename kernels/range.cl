@@ -18,20 +18,28 @@ reorder (int bits)
 /* One colour value from each of SAMPLES equal stretches of the frame, at a
  * place that no pattern in the picture can line up with. */
 static int
-take_sample (
-    global const uchar *frame, uint stride, int2 size, uint colors, uint number)
+take_sample (global const uchar *frame, uint stride, int2 size, uint colors,
+    uint number, bool is_aligned)
 {
   const ulong total = (ulong) size.x * size.y * colors;
   const uint start = total * number / SAMPLES;
   const uint length = total * (number + 1) / SAMPLES - start;
   const uint index = start + mul_hi (number * 0x9e3779b9u, length);
   const uint pixel = index / colors, pixel_floats = colors == 1 ? 1 : 4;
-  const float value =
-      as_float (vload4 (pixel % size.x * pixel_floats + index % colors,
-          frame + (size_t) (pixel / size.x) * stride));
+  global const uchar *at = frame + (size_t) (pixel / size.x) * stride +
+      4 * (pixel % size.x * pixel_floats + index % colors);
+  const int bits =
+      is_aligned ? *(global const int *) at : as_int (vload4 (0, at));
+  const bool is_finite = (bits & INT_MAX) < as_int (INFINITY);
 
-  return length > 0 && isfinite (value) ? reorder (as_int (value)) : NO_SAMPLE;
+  return (length > 0) & is_finite ? reorder (bits) : NO_SAMPLE;
 }
+
+/* Without a branch between them, a GPU waits for all the loads at once. */
+#define TAKE_SAMPLES(is_aligned) \
+  _Pragma ("unroll 32") for (int i = 0; i < OWN_SAMPLES; i++) \
+    keys[i] = take_sample ( \
+        frame + offset, stride, size, colors, i * GROUP + item, is_aligned)
 
 /* The samples of two ranks, found bit by bit. @below starts as zeros. */
 static int2
@@ -70,9 +78,10 @@ find_range (global const uchar *frame, uint offset, uint stride, int2 size,
       below[bit][0] = below[bit][1] = 0;
     count = 0, lowest = INT_MAX, highest = INT_MIN;
   }
-  for (int i = 0; i < OWN_SAMPLES; i++)
-    keys[i] =
-        take_sample (frame + offset, stride, size, colors, i * GROUP + item);
+  if (((size_t) (frame + offset) | stride) % 4 == 0)
+    TAKE_SAMPLES (true);
+  else
+    TAKE_SAMPLES (false);
   for (int i = 0; i < OWN_SAMPLES; i++) {
     own_count += keys[i] != NO_SAMPLE;
     own_lowest = min (own_lowest, keys[i]);

@@ -10,7 +10,7 @@
 #define VECTOR(type) PASTE (type, LANES)
 #define HALF_VECTOR(type) PASTE (type, HALF_LANES)
 
-typedef uint uint1;
+typedef uint uint1; /* half of two lanes */
 typedef VECTOR (float) floatN;
 typedef VECTOR (int) intN;
 typedef VECTOR (uint) uintN;

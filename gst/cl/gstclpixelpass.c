@@ -6,6 +6,7 @@
 
 enum {
   WIDEST_ACCESS = 16,
+  CPU_LANES = 16,
   /* Rows in a block of a neighbourhood filter, which share their loads. */
   NEIGHBOURHOOD_ROWS = 4,
   GPU_GROUP_WIDTH = 32,
@@ -103,21 +104,30 @@ describe_side (const GstClFrame *frame, gboolean is_cpu)
     is_cpu ? 1 : row_alignment (frame) };
 }
 
+/* A GPU is fastest when neighbouring work items store next to each other, with
+ * one access each. Its cache makes up for loads that do not. */
+static guint
+gpu_lanes (const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  const guint in_bytes = GST_VIDEO_INFO_COMP_PSTRIDE (in, 0);
+  const guint out_bytes = GST_VIDEO_INFO_COMP_PSTRIDE (out, 0);
+
+  if (out_bytes > 4)
+    return 2;
+  return MAX (in_bytes, out_bytes) > 2 ? 4 : 8;
+}
+
 static GstClPixelVariant
 choose_variant (const GstClPixelPass *pass, const GstClDeviceInfo *device,
     const GstClFrame *in, const GstClFrame *out)
 {
-  const guint pixel_bytes =
-      MAX (in->info->finfo->pixel_stride[0], out->info->finfo->pixel_stride[0]);
   const gboolean has_row_pairs =
       in->info->finfo->h_sub[1] || out->info->finfo->h_sub[1];
   GstClPixelVariant variant = {
     .in = describe_side (in, device->is_cpu),
     .out = describe_side (out, device->is_cpu),
     .is_cpu = device->is_cpu,
-    .lanes = device->is_cpu ? 16
-        : pixel_bytes > 2   ? 4
-                            : 8,
+    .lanes = device->is_cpu ? CPU_LANES : gpu_lanes (in->info, out->info),
     .rows = pass->rows                     ? pass->rows
         : pass->reach                      ? NEIGHBOURHOOD_ROWS
         : has_row_pairs || !device->is_cpu ? 2
@@ -131,7 +141,7 @@ choose_variant (const GstClPixelPass *pass, const GstClDeviceInfo *device,
         : 1,
   };
 
-  variant.ragged = device->is_cpu || in->info->width % variant.lanes ||
+ variant.ragged = device->is_cpu || in->info->width % variant.lanes ||
       in->info->height % (variant.rows * variant.fields);
   return variant;
 }
