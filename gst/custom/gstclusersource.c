@@ -71,6 +71,12 @@ gst_cl_user_source_load (
       g_regex_new ("^[ \t]*#[ \t]*include[ \t]*[\"<]pixel\\.h[\">]",
           G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
   if (g_regex_match (include, code, 0, NULL)) {
+    if (!mentions (code, "\\buser")) {
+      REFUSE (error, "A source that includes pixel.h must end in "
+          "PIXEL_KERNEL (user, your_function).");
+      return NULL;
+    }
+
     /* The library expands only this spelling. */
     g_autofree gchar *program = g_regex_replace_literal (
         include, code, -1, 0, "#include \"pixel.h\"", 0, NULL);

@@ -179,8 +179,9 @@ static const struct {
 } mistakes[] = {
   { "r = 1;\ng = 1;\nb = oops;", NULL, "u",
       "*did not compile*source:3:*oops*" },
-  { "\n#include \"pixel.h\"\n\noops;", NULL, "u",
+  { "\n#include \"pixel.h\"\n\nconstant int user = oops;", NULL, "u",
       "*did not compile*source:4:*" },
+  { "#include \"pixel.h\"", NULL, "u", "*must end in PIXEL_KERNEL (user, *" },
   { NULL, NULL, "u", "Set either source or location." },
   { "r = 1;", "a.cl", "u", "*not both." },
   { NULL, "/nonexistent/a.cl", "u", "*/nonexistent/a.cl*" },
