@@ -91,6 +91,9 @@ GST_CL_API GstClContext *gst_cl_filter_get_context (GstClFilter *self);
 GST_CL_API const GstVideoInfo *gst_cl_filter_get_info (
     GstClFilter *self, GstPadDirection direction);
 
+GST_CL_API GstClockTime gst_cl_filter_get_stream_time (
+ GstClFilter *self, GstBuffer *buffer);
+
 GST_CL_API void gst_cl_filter_set_bypass (GstClFilter *self, gboolean bypass);
 
 GST_CL_API void gst_cl_filter_set_max_in_flight (GstClFilter *self, guint jobs);

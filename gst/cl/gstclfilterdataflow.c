@@ -184,14 +184,29 @@ gst_cl_filter_generate_output (GstBaseTransform *transform, GstBuffer **output)
   return GST_FLOW_ERROR;
 }
 
+/**
+ * gst_cl_filter_get_stream_time:
+ * @self: a filter, on its streaming thread
+ * @buffer: its input
+ *
+ * Returns: the stream time of @buffer, or %GST_CLOCK_TIME_NONE
+ */
+GstClockTime
+gst_cl_filter_get_stream_time (GstClFilter *self, GstBuffer *buffer)
+{
+  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
+
+  return segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_stream_time (
+            segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
+      : GST_CLOCK_TIME_NONE;
+}
+
 static void
 gst_cl_filter_before_transform (GstBaseTransform *transform, GstBuffer *buffer)
 {
-  if (transform->segment.format != GST_FORMAT_TIME)
-    return;
+  const GstClockTime time = gst_cl_filter_get_stream_time (GST_CL_FILTER (transform), buffer);
 
-  const GstClockTime time = gst_segment_to_stream_time (
-      &transform->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
   if (GST_CLOCK_TIME_IS_VALID (time))
     gst_object_sync_values (GST_OBJECT (transform), time);
 }

@@ -131,25 +131,14 @@ try_change (GstClKernel *self, GstClSettings *settings, const Frame *frame,
   return FALSE;
 }
 
-static gfloat
-stream_seconds (GstClKernel *self, GstBuffer *buffer)
-{
-  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
-  const GstClockTime time = segment->format == GST_FORMAT_TIME
-      ? gst_segment_to_stream_time (
-            segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
-      : GST_CLOCK_TIME_NONE;
-
-  return GST_CLOCK_TIME_IS_VALID (time) ? time / 1e9 : 0;
-}
-
 static gboolean
 gst_cl_kernel_filter (GstClFilter *filter, GstClJob *job, GstBuffer *input,
     const GstClFrame *in, const GstClFrame *out, GError **error)
 {
   GstClKernel *self = GST_CL_KERNEL (filter);
   g_autoptr (GstClSettings) settings = gst_cl_filter_get_settings (filter);
-  const Frame frame = { job, in, out, stream_seconds (self, input) };
+  const GstClockTime time = gst_cl_filter_get_stream_time (filter, input);
+ const Frame frame = { job, in, out, GST_CLOCK_TIME_IS_VALID (time) ? time / 1e9 : 0 };
 
   if (settings != self->last_tried || !self->running) {
     g_autoptr (GError) cause = NULL;

@@ -84,7 +84,11 @@ gst_cl_convert_configure (
   if (!check_transfer (in, out, error))
     return FALSE;
 
-  gst_cl_filter_set_bypass (filter, gst_cl_same_encoding (in, out));
+  const gboolean bypass = gst_cl_same_encoding (in, out);
+
+  gst_cl_filter_set_bypass (filter, bypass);
+  if (bypass)
+    return TRUE;
   self->converter =
       gst_cl_converter_new (gst_cl_filter_get_context (filter), in, out, error);
   return self->converter != NULL;

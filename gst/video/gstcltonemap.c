@@ -134,7 +134,11 @@ gst_cl_tonemap_configure (
     return FALSE;
   }
 
-  gst_cl_filter_set_bypass (filter, !is_hdr && gst_cl_same_encoding (in, out));
+  const gboolean bypass = !is_hdr && gst_cl_same_encoding (in, out);
+
+  gst_cl_filter_set_bypass (filter, bypass);
+  if (bypass)
+    return TRUE;
   if (is_hdr)
     self->mapper = gst_cl_tone_mapper_new (context, &source, out, error);
   else
