@@ -1,5 +1,6 @@
 test_variables = {
-  'G_DEBUG': 'fatal-criticals',
+  # gst-check fails a test on a critical, unless GLib is to trap: PoCL's LLVM ignores traps.
+  'G_DEBUG': '',
   # The slice allocator's caches would hide leaks, or pass for one.
   'G_SLICE': 'always-malloc',
   'CK_DEFAULT_TIMEOUT': '600',
