@@ -20,7 +20,7 @@ struct _GstClContext {
   GstClDeviceInfo device;
   cl_context handle;
   cl_command_queue queues[GST_CL_N_QUEUES];
-  GstTaskPool *copy_threads;
+  GThreadPool *copy_threads;
 
   /* Orders commands. It guards opening, kernel arguments and the state of
    * every memory, and is never held while waiting for the device. */
@@ -30,9 +30,8 @@ struct _GstClContext {
   GHashTable *programs;
 };
 
-enum {
-  GST_CL_MAX_COPY_THREADS = 8,
-};
+/* Creates the queues that the context lacks. */
+cl_int gst_cl_context_create_queues (GstClContext *self);
 
 gboolean gst_cl_device_info_init (
     GstClDeviceInfo *info, cl_device_id id, GError **error);

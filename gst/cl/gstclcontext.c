@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclcontext-private.h"
+#include "gstclhostcopy-private.h"
 #include "gstclprogram.h"
+#include "gstcltiming-private.h"
 
 G_DEFINE_FINAL_TYPE (GstClContext, gst_cl_context, GST_TYPE_OBJECT)
 
@@ -22,8 +24,7 @@ gst_cl_context_finalize (GObject *object)
 
   g_hash_table_unref (self->programs);
   close_handles (self);
-  gst_task_pool_cleanup (self->copy_threads);
-  gst_object_unref (self->copy_threads);
+  g_thread_pool_free (self->copy_threads, FALSE, TRUE);
   g_mutex_clear (&self->programs_lock);
   g_mutex_clear (&self->submit_lock);
 
@@ -43,13 +44,7 @@ gst_cl_context_init (GstClContext *self)
   g_mutex_init (&self->programs_lock);
   self->programs = g_hash_table_new_full (
       g_str_hash, g_str_equal, g_free, (GDestroyNotify) gst_cl_program_unref);
-
-  self->copy_threads = gst_shared_task_pool_new ();
-  gst_shared_task_pool_set_max_threads (
-      GST_SHARED_TASK_POOL (self->copy_threads), GST_CL_MAX_COPY_THREADS);
-  gst_task_pool_prepare (self->copy_threads, NULL);
-  /* It can only leak with the context, which the leaks tracer reports. */
-  GST_OBJECT_FLAG_SET (self->copy_threads, GST_OBJECT_FLAG_MAY_BE_LEAKED);
+  self->copy_threads = gst_cl_host_copy_threads_new ();
 }
 
 /**
@@ -76,6 +71,20 @@ gst_cl_context_new (const gchar *selector, GError **error)
   return gst_object_ref_sink (self);
 }
 
+cl_int
+gst_cl_context_create_queues (GstClContext *self)
+{
+  const cl_command_queue_properties properties =
+      gst_cl_timing_is_wanted () ? CL_QUEUE_PROFILING_ENABLE : 0;
+  cl_int status = CL_SUCCESS;
+
+  for (guint i = 0; i < GST_CL_N_QUEUES && status == CL_SUCCESS; i++)
+    if (!self->queues[i])
+      self->queues[i] = clCreateCommandQueue (
+          self->handle, self->device.id, properties, &status);
+  return status;
+}
+
 gboolean
 gst_cl_context_open_with_properties (
     GstClContext *self, const cl_context_properties *properties, GError **error)
@@ -96,11 +105,9 @@ gst_cl_context_open_with_properties (
 
   self->handle =
       clCreateContext (all, 1, &self->device.id, NULL, NULL, &status);
-  for (guint i = 0; i < GST_CL_N_QUEUES && status == CL_SUCCESS; i++)
-    self->queues[i] = clCreateCommandQueue (
-        self->handle, self->device.id, CL_QUEUE_PROFILING_ENABLE, &status);
-
-  if (status != CL_SUCCESS)
+  if (status == CL_SUCCESS)
+ status = gst_cl_context_create_queues (self);
+ if (status != CL_SUCCESS)
     close_handles (self);
   return gst_cl_check (status, error, "open %s", self->device.name);
 }

@@ -1,15 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Brings frames from other allocators within reach of the device. */
-#include <string.h>
-
 #include "gstclbufferpool.h"
 #include "gstclframe-private.h"
+#include "gstclhostcopy-private.h"
 #include "gstclmemory-private.h"
-
-/* Below this, waking another thread takes longer than the copy. */
-enum {
-  BYTES_PER_COPY_THREAD = 1 << 20,
-};
 
 static void
 release_mapping (gpointer mapped)
@@ -47,56 +41,6 @@ borrow (GstClContext *context, GstBuffer *buffer, const GstVideoInfo *info,
   return borrowed;
 }
 
-/* One of @count horizontal bands of every plane. */
-typedef struct {
-  const GstVideoInfo *info;
-  const GstVideoFrame *from, *to;
-  guint index, count;
-} Band;
-
-static void
-copy_band (gpointer data)
-{
-  const Band *band = data;
-
-  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (band->info); p++) {
-    const gsize rows = gst_cl_video_info_rows (band->info, p);
-    const gsize first = rows * band->index / band->count;
-    const gsize end = rows * (band->index + 1) / band->count;
-    const gsize row_bytes = gst_cl_video_info_row_bytes (band->info, p);
-    const gsize from_stride = band->from->info.stride[p];
-    const gsize to_stride = band->to->info.stride[p];
-    const guint8 *from = band->from->data[p];
-    guint8 *to = band->to->data[p];
-
-    /* One long memcpy can bypass the cache. */
-    const gsize step =
-        from_stride == row_bytes && to_stride == row_bytes ? end - first : 1;
-    for (gsize y = first; y < end; y += step)
-      memcpy (to + y * to_stride, from + y * from_stride, step * row_bytes);
-  }
-}
-
-static void
-copy_in_parallel (GstTaskPool *threads, Band whole)
-{
-  Band bands[GST_CL_MAX_COPY_THREADS];
-  gpointer tasks[GST_CL_MAX_COPY_THREADS];
-  const gsize most = MIN (g_get_num_processors (), GST_CL_MAX_COPY_THREADS);
-
-  const guint count = CLAMP (whole.info->size / BYTES_PER_COPY_THREAD, 1, most);
-
-  whole.count = count;
-  for (guint i = 1; i < count; i++) {
-    bands[i] = whole;
-    bands[i].index = i;
-    tasks[i] = gst_task_pool_push (threads, copy_band, &bands[i], NULL);
-  }
-  copy_band (&whole);
-  for (guint i = 1; i < count; i++)
-    gst_task_pool_join (threads, tasks[i]);
-}
-
 /* Drivers upload pageable memory at a fraction of the speed of pinned. */
 static GstBuffer *
 stage (GstBufferPool *staging, GstBuffer *buffer, const GstVideoInfo *info,
@@ -112,8 +56,7 @@ stage (GstBufferPool *staging, GstBuffer *buffer, const GstVideoInfo *info,
   gboolean mapped =
       gst_cl_buffer_map_frame (staged, info, &to, GST_MAP_WRITE, error);
   if (mapped) {
-    copy_in_parallel (gst_cl_buffer_pool_get_context (staging)->copy_threads,
-        (Band){ info, &from, &to });
+    gst_cl_host_copy (gst_cl_buffer_pool_get_context (staging)->copy_threads, info, &from, &to);
     gst_video_frame_unmap (&to);
   }
   gst_video_frame_unmap (&from);

@@ -59,11 +59,7 @@ gst_cl_context_new_wrapped (
 
   clRetainContext (context->handle = handle);
   clRetainCommandQueue (context->queues[GST_CL_QUEUE_COMPUTE] = queue);
-  for (guint i = GST_CL_QUEUE_UPLOAD;
-       i < GST_CL_N_QUEUES && status == CL_SUCCESS; i++)
-    context->queues[i] = clCreateCommandQueue (
-        handle, device, CL_QUEUE_PROFILING_ENABLE, &status);
-  return gst_cl_check (status, error, "create a queue")
+  return gst_cl_check (gst_cl_context_create_queues (context), error, "create a queue")
       ? g_steal_pointer (&context)
       : NULL;
 }

@@ -61,6 +61,15 @@ gst_cl_remove_command_observer (gpointer user_data)
   g_rw_lock_writer_unlock (&observers_lock);
 }
 
+gboolean
+gst_cl_timing_is_wanted (void)
+{
+  g_autoptr (GRWLockReaderLocker) locker =
+      g_rw_lock_reader_locker_new (&observers_lock);
+
+  return observers || g_strcmp0 (g_getenv ("GST_CL_TIMING"), "0") != 0;
+}
+
 GstClCommand *
 gst_cl_command_new (GstClCommandKind kind, const GstClOrigin *origin,
     const gchar *name, guint64 bytes, cl_event event)
@@ -155,7 +164,7 @@ gst_cl_command_wait (GstClCommand *command, GError **error)
  *
  * Waits for @command to finish.
  *
- * Returns: %FALSE if the command failed
+ * Returns: %FALSE if the command failed, or its queue does not time commands
  */
 gboolean
 gst_cl_command_get_timing (GstClCommand *command, GstClTiming *timing)

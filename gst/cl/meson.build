@@ -13,6 +13,7 @@ gstcl_sources = files(
   'gstclflight.c',
   'gstclformat.c',
   'gstclframe.c',
+  'gstclhostcopy.c',
   'gstclimport.c',
   'gstclinterop.c',
   'gstcljob.c',

@@ -64,6 +64,31 @@ GST_START_TEST (a_chain_uploads_and_downloads_once)
 }
 GST_END_TEST
 
+/* It can be turned off, except for a tracer. */
+GST_START_TEST (timing_follows_the_environment)
+{
+  const gboolean is_observed = __i__;
+  GstHarness *harness = gst_harness_new ("clnoise");
+  g_autoptr (Picture) in = picture_new ("GRAY8", 96, 24, "");
+  gint commands = 0;
+  GstClTiming timing;
+
+  g_setenv ("GST_CL_TIMING", "0", TRUE);
+  if (is_observed)
+    gst_cl_add_command_observer (count_command, &commands);
+  gst_harness_set_src_caps (harness, gst_caps_ref (in->caps));
+  g_autoptr (GstBuffer) out =
+      gst_harness_push_and_pull (harness, picture_to_buffer (in, 0));
+  gst_cl_remove_command_observer (&commands);
+  g_unsetenv ("GST_CL_TIMING");
+
+  fail_unless_equals_int (gst_buffer_get_size (out), 96 * 24);
+  fail_unless_equals_int (
+      gst_cl_buffer_get_timing (out, 0, &timing), is_observed);
+ gst_harness_teardown (harness);
+}
+GST_END_TEST
+
 /* Large frames that all differ, through pools that reuse their buffers at once:
  * a missing wait shows as a stale or mixed frame. */
 GST_START_TEST (frames_in_flight_stay_whole_and_in_order)
@@ -246,6 +271,7 @@ dataflow_suite (void)
 
   suite_add_tcase (suite, tests);
   tcase_add_loop_test (tests, a_chain_uploads_and_downloads_once, 0, 2);
+ tcase_add_loop_test (tests, timing_follows_the_environment, 0, 2);
   tcase_add_loop_test (tests, frames_in_flight_stay_whole_and_in_order, 0, 5);
   tcase_add_test (tests, gives_back_the_only_buffer_of_a_pool);
   tcase_add_test (tests, keeps_timestamps_flags_and_metas);
