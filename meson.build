@@ -1,5 +1,5 @@
 project('gst-opencl', 'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 0.62',
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
@@ -44,7 +44,6 @@ meson.add_devenv({'GST_PLUGIN_PATH': meson.current_build_dir() / 'gst'}, method:
 features = {
   'gl': have_gl,
   'vulkan': vulkan_dep.found(),
-  'vkfft': have_vkfft,
   'tiff': tiff_dep.found(),
   'openexr': openexr_dep.found(),
   'hdf5': hdf5_dep.found(),

@@ -1,32 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The steps around the Fourier transforms. The filter is real and even, so two
- * rows pass through it as the real and imaginary part of one. */
-#include "rows.h"
-
-#if LANES == 1
-#define store_pairs(real, imaginary, to) (*(to) = (float2) (real, imaginary))
-#define load_reals(from) (from)->x
-#define load_imaginaries(from) (from)->y
-#else
-INLINE void
-store_pairs (float16 real, float16 imaginary, global float2 *to)
-{
-  float16 low, high;
-
-  low.even = real.lo;
-  low.odd = imaginary.lo;
-  high.even = real.hi;
-  high.odd = imaginary.hi;
-  ((global float16 *) to)[0] = low;
-  ((global float16 *) to)[1] = high;
-}
-
-#define LOAD_PART(from, part) \
-  (float16) (((global const float16 *) (from))[0].part, \
-      ((global const float16 *) (from))[1].part)
-#define load_reals(from) LOAD_PART (from, even)
-#define load_imaginaries(from) LOAD_PART (from, odd)
-#endif
+/* The filter is real and even, so two rows pass through it as the real and
+ * imaginary part of one. */
+#include "convolve.h"
 
 /* How far along its row a value that is not finite is replaced from. */
 #define REPAIR_REACH 16
@@ -44,66 +19,77 @@ nearest_finite (global const SAMPLE *row, int x, int width)
   return 0;
 }
 
-/* One NaN, or the logarithm of a zero count, would spread over the slice. */
-INLINE floatN
-load_padded (global const SAMPLE *row, int x, int width, int wrap)
+/* The transform is circular, so the padding on the left is at the end. */
+INLINE int
+padded_column (int x, int width)
 {
-  const floatN right =
-      x < width ? load_samples (row, x, width) : (floatN) row[width - 1];
-  const floatN values = x + lane_numbers () >= wrap ? (floatN) row[0] : right;
+  const int length = VECTORS * LANES;
+
+  return x >= length - (length - width) / 2 ? 0 : min (x, width - 1);
+}
+
+static floatN
+load_repaired (global const SAMPLE *row, int x, int width)
+{
   float lanes[LANES];
 
-  if (!in_any_lane (!(absolute (values) < INFINITY)))
-    return values;
   for (int i = 0; i < LANES; i++)
-    lanes[i] =
-        nearest_finite (row, x + i >= wrap ? 0 : min (x + i, width - 1), width);
+    lanes[i] = nearest_finite (row, padded_column (x + i, width), width);
   return vloadN (0, lanes);
 }
 
-/* The transform is circular, so the padding on the left is at the end. */
-kernel void
-ramp_pad (ROWS (in), global float2 *pairs, int width, int rows, int length)
+INLINE floatN
+load_padded (global const SAMPLE *row, int x, int width)
 {
-  const int pair = get_global_id (1);
-  global const SAMPLE *first = ROW (SAMPLE, in, min (2 * pair, rows - 1));
-  global const SAMPLE *second = ROW (SAMPLE, in, min (2 * pair + 1, rows - 1));
-  const int wrap = length - (length - width) / 2;
+  const int first = padded_column (x, width);
+  const int last = padded_column (x + LANES - 1, width);
 
-  FOR_COLUMNS (x, length)
-  {
-    store_pairs (load_padded (first, x, width, wrap),
-        load_padded (second, x, width, wrap),
-        pairs + (size_t) pair * length + x);
+  if (LANES == 1 || (x >= width && first == last))
+    return row[first];
+  return x + LANES <= width ? load_samples (row, x, width)
+                            : load_repaired (row, x, width);
+}
+
+INLINE void
+load_pair (
+    Row row, global const SAMPLE *first, global const SAMPLE *second, int width)
+{
+  intN is_damaged = 0;
+
+  /* With no branch between them, a GPU waits for all these loads at once. */
+  _Pragma ("unroll 8") FOR_OWN (i, VECTORS) {
+    const Complex pair = { load_padded (first, i * LANES, width),
+      load_padded (second, i * LANES, width) };
+
+    is_damaged |= !(absolute (pair.re) + absolute (pair.im) < INFINITY);
+    AT (row, i) = pair;
   }
+  /* One NaN, or the logarithm of a zero count, would spread over the slice. */
+  if (in_any_lane (is_damaged))
+    FOR_OWN (i, VECTORS)
+      AT (row, i) = (Complex){ load_repaired (first, i * LANES, width),
+        load_repaired (second, i * LANES, width) };
 }
 
 kernel void
-ramp_multiply (global float2 *pairs, global const float *response, int length)
+ramp_filter (ROWS (in), ROWS (out), int width, int rows,
+    global const Complex *restrict roots, global const floatN *restrict gains,
+    global Complex *scratch)
 {
-  global float2 *row = pairs + get_global_id (1) * length;
+#if IN_LOCAL_MEMORY
+  local Complex row[ROW_VECTORS];
+#else
+  Row row = scratch + get_group_id (0) * ROW_VECTORS;
+#endif
+  const int y = 2 * get_group_id (0), next_y = min (y + 1, rows - 1);
 
-  FOR_COLUMNS (x, length)
-  {
-    const floatN gain = vloadN (0, response + x);
+  load_pair (row, ROW (SAMPLE, in, y), ROW (SAMPLE, in, next_y), width);
+  convolve (row, roots, gains);
+  FOR_OWN (i, (width + LANES - 1) / LANES) {
+    const Complex pair = AT (row, i);
 
-    store_pairs (gain * load_reals (row + x), gain * load_imaginaries (row + x),
-        row + x);
-  }
-}
-
-kernel void
-ramp_crop (
-    global const float2 *pairs, ROWS (out), int width, int rows, int length)
-{
-  const int y = 2 * get_global_id (1);
-  global const float2 *row = pairs + get_global_id (1) * length;
-
-  FOR_COLUMNS (x, width)
-  {
-    store_floats (load_reals (row + x), ROW (float, out, y), x, width);
-    if (y + 1 < rows)
-      store_floats (
-          load_imaginaries (row + x), ROW (float, out, y + 1), x, width);
+    store_floats (pair.re, ROW (float, out, y), i * LANES, width);
+    if (next_y > y)
+      store_floats (pair.im, ROW (float, out, next_y), i * LANES, width);
   }
 }

@@ -5,7 +5,7 @@
 #if LANES == 1
 typedef float floatN;
 typedef int intN;
-#define INLINE static inline
+#define INLINE static inline __attribute__ ((always_inline))
 #define UNROLL _Pragma ("unroll")
 #define AT_LEAST fmax
 #define AT_MOST fmin

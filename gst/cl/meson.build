@@ -63,7 +63,6 @@ gstcl_optional_sources = []
 gstcl_optional_deps = []
 gstcl_optional_args = []
 subdir('gl')
-subdir('fft')
 
 # Never static: the plugin and an application must share its types.
 gstcl = shared_library('gstcl-' + api_version,

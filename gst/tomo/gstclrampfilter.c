@@ -10,7 +10,6 @@
  *     clbackproject ! tiffsink location=slice-%04d.tif
  * ]|
  */
-#include <gst/cl/fft/gstclfft.h>
 #include <gst/fft/gstfftf64.h>
 #include <math.h>
 
@@ -18,10 +17,13 @@
 #include "gstclscanutil.h"
 
 enum {
-  /* PoCL 7.1 miscompiles VkFFT's kernels for shorter rows. */
   MIN_LENGTH = 256,
-  /* A larger sinogram is filtered in several passes. */
-  MAX_PASS_BYTES = 64 << 20,
+  /* Rows too long for local memory are filtered in this much at a time. */
+  MAX_SCRATCH_BYTES = 32 << 20,
+  /* These two follow kernels/convolve.h. */
+  CPU_LANES = 16,
+  POINTS_A_GPU_ITEM = 16,
+  MAX_GPU_GROUP = 256,
 };
 
 typedef enum {
@@ -40,10 +42,9 @@ struct _GstClRampfilter {
 
   GstClProgram *program;
   guint length; /* of a padded row */
-  guint pairs;  /* of rows, in a pass */
-  GstMemory *padded;
-  GstClFft *fft;
-  GstMemory *response;
+  gsize group;
+  guint pairs; /* of rows, in a launch */
+  GstMemory *roots, *scratch, *response;
   Window window; /* of the response */
 };
 
@@ -88,8 +89,19 @@ window_gain (Window window, gdouble frequency)
   }
 }
 
+static guint
+reverse_bits (guint index, guint length)
+{
+  guint reversed = 0;
+
+  for (guint bit = 1; bit < length; bit *= 2)
+    reversed = 2 * reversed + ((index & bit) != 0);
+  return reversed;
+}
+
 /* Sampling |f| itself would shift the slice's level; the transform of the
- * sampled impulse response does not. It includes the inverse's 1 / length. */
+ * sampled impulse response does not. It includes the inverse's 1 / length, and
+ * is in bit-reversed order. */
 static gfloat *
 make_response (guint length, Window window)
 {
@@ -106,7 +118,8 @@ make_response (guint length, Window window)
   gst_fft_f64_free (fft);
 
   for (guint i = 0; i < length; i++) {
-    const guint k = MIN (i, length - i);
+    const guint frequency = reverse_bits (i, length);
+    const guint k = MIN (frequency, length - frequency);
 
     response[i] =
         spectrum[k].r * window_gain (window, (gdouble) k / length) / length;
@@ -133,44 +146,37 @@ ensure_response (GstClRampfilter *self, GError **error)
   return self->response != NULL;
 }
 
-/* Not at the caps, which clsinogram may yet correct. */
-static gboolean
-ensure_fft (GstClRampfilter *self, const GstVideoInfo *info, GError **error)
+/* As transform_points() expects them, in runs of @lanes real and then @lanes
+ * imaginary parts. */
+static GstMemory *
+make_roots (GstClContext *context, guint length, guint lanes, GError **error)
 {
-  if (self->fft)
-    return TRUE;
+  g_autofree gfloat *roots = g_new0 (gfloat, (gsize) 2 * length);
 
-  self->length = MAX (1U << g_bit_storage (2 * info->width - 1), MIN_LENGTH);
-  const guint pairs = (info->height + 1) / 2;
-  const guint most = MAX_PASS_BYTES / (self->length * sizeof (cl_float2));
-  const guint passes = (pairs + most - 1) / most;
+  for (guint h = 1; h < length; h *= 2)
+    for (guint j = 0; j < h; j++) {
+      gfloat *root = &roots[2 * (h + j) - (h + j) % lanes];
 
-  self->pairs = (pairs + passes - 1) / passes;
-  if (gst_cl_scan_allocate (GST_CL_FILTER (self), &self->padded,
-          (gsize) 2 * self->length * self->pairs, error))
-    self->fft = gst_cl_fft_new (self->padded, self->length, self->pairs, error);
-  return self->fft != NULL;
+      root[0] = cos (G_PI * j / h);
+      root[lanes] = -sin (G_PI * j / h);
+    }
+  return gst_cl_memory_new_from_data (
+      context, roots, length * sizeof (cl_float2), error);
 }
 
 static gboolean
 filter_rows (GstClRampfilter *self, GstClJob *job, GstClRows from, GstClRows to,
     gint columns, gint rows, GError **error)
 {
-  const GstClArg padded = GST_CL_ARG_INOUT (float2, self->padded);
-  const GstClArg width = GST_CL_ARG_INT (columns);
-  const GstClArg length = GST_CL_ARG_INT (self->length);
+  const GstClRange range = { { (rows + 1) / 2 * self->group },
+    { self->group } };
+  const GstClArg args[] = { GST_CL_ARG_ROWS (IN, from),
+    GST_CL_ARG_ROWS (OUT, to), GST_CL_ARG_INT (columns), GST_CL_ARG_INT (rows),
+    GST_CL_ARG_IN (Complex, self->roots), GST_CL_ARG_IN (floatN, self->response),
+    GST_CL_ARG_OUT (Complex, self->scratch) };
 
-  return GST_CL_LAUNCH_ROWS (job, self->program, "ramp_pad", self->length,
-             self->pairs, error, GST_CL_ARG_ROWS (IN, from), padded, width,
-             GST_CL_ARG_INT (rows), length) &&
-      gst_cl_fft_run (self->fft, job, GST_CL_FFT_FORWARD, error) &&
-      GST_CL_LAUNCH_ROWS (job, self->program, "ramp_multiply", self->length,
-          self->pairs, error, padded, GST_CL_ARG_IN (float, self->response),
-          length) &&
-      gst_cl_fft_run (self->fft, job, GST_CL_FFT_INVERSE, error) &&
-      GST_CL_LAUNCH_ROWS (job, self->program, "ramp_crop", columns,
-          (rows + 1) / 2, error, padded, GST_CL_ARG_ROWS (OUT, to), width,
-          GST_CL_ARG_INT (rows), length);
+  return gst_cl_job_launch (job, self->program, "ramp_filter", &range, args,
+      G_N_ELEMENTS (args), error);
 }
 
 static gboolean
@@ -179,11 +185,11 @@ gst_cl_rampfilter_filter (GstClFilter *filter, GstClJob *job, GstBuffer *input,
 {
   GstClRampfilter *self = GST_CL_RAMPFILTER (filter);
   GstClRows from = in->planes[0], to = out->planes[0];
+  const gint step = 2 * self->pairs;
 
-  if (!ensure_fft (self, in->info, error) || !ensure_response (self, error))
+  if (!ensure_response (self, error))
     return FALSE;
 
-  const gint step = 2 * self->pairs;
   for (gint left = in->info->height; left > 0; left -= step) {
     if (!filter_rows (
             self, job, from, to, in->info->width, MIN (left, step), error))
@@ -199,8 +205,8 @@ gst_cl_rampfilter_release (GstClFilter *filter)
 {
   GstClRampfilter *self = GST_CL_RAMPFILTER (filter);
 
-  g_clear_pointer (&self->fft, gst_cl_fft_free);
-  g_clear_pointer (&self->padded, gst_memory_unref);
+  g_clear_pointer (&self->roots, gst_memory_unref);
+  g_clear_pointer (&self->scratch, gst_memory_unref);
   g_clear_pointer (&self->response, gst_memory_unref);
   g_clear_pointer (&self->program, gst_cl_program_unref);
 }
@@ -209,9 +215,34 @@ static gboolean
 gst_cl_rampfilter_configure (
     GstClFilter *filter, GstCaps *in_caps, GstCaps *out_caps, GError **error)
 {
+  GstClRampfilter *self = GST_CL_RAMPFILTER (filter);
+  GstClContext *context = gst_cl_filter_get_context (filter);
+  const GstClDeviceInfo *device = gst_cl_context_get_device (context);
+  const GstVideoInfo *info = gst_cl_filter_get_info (filter, GST_PAD_SINK);
+
   gst_cl_rampfilter_release (filter);
-  return gst_cl_scan_build (
-      filter, "rampfilter.cl", "", &GST_CL_RAMPFILTER (filter)->program, error);
+  self->length = MAX (1U << g_bit_storage (2 * info->width - 1), MIN_LENGTH);
+  self->group = device->is_cpu ? 1 : MIN (self->length / POINTS_A_GPU_ITEM,
+      MIN (device->max_group_size, MAX_GPU_GROUP));
+
+  /* A complex row with its gaps. */
+  const gsize row_floats = 2 * self->length + self->length / 8;
+  const gboolean is_local = row_floats * sizeof (gfloat) < device->local_memory;
+  g_autofree gchar *options = g_strdup_printf (
+      "-DLOG_LENGTH=%u -DGROUP=%" G_GSIZE_FORMAT " -DIN_LOCAL_MEMORY=%d",
+      g_bit_storage (self->length - 1), self->group, is_local);
+
+  self->pairs = (info->height + 1) / 2;
+  if (!is_local)
+    self->pairs =
+        MIN (self->pairs, MAX_SCRATCH_BYTES / sizeof (gfloat) / row_floats);
+  self->roots = make_roots (
+      context, self->length, device->is_cpu ? CPU_LANES : 1, error);
+  return self->roots &&
+      gst_cl_scan_allocate (filter, &self->scratch,
+          is_local ? 1 : self->pairs * row_floats, error) &&
+      gst_cl_scan_build (
+          filter, "rampfilter.cl", options, &self->program, error);
 }
 
 static void

@@ -6,6 +6,7 @@
     <file>backproject-tensor.cl</file>
     <file>backproject-window.cl</file>
     <file>backproject.h</file>
+    <file>convolve.h</file>
     <file>flatfield.cl</file>
     <file>rampfilter.cl</file>
     <file>ringfilter.cl</file>

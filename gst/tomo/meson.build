@@ -12,6 +12,7 @@ opencl_sources += files(
   'gstclflatfield.c',
   'gstclgeometry.c',
   'gstclhostmemory.c',
+  'gstclrampfilter.c',
   'gstclringfilter.c',
   'gstclscanmeta.c',
   'gstclscanset.c',
@@ -21,10 +22,5 @@ opencl_sources += files(
   'gstclview.c',
   'tomo.c',
 )
-if have_vkfft
-  opencl_sources += files('gstclrampfilter.c')
-endif
-opencl_sources += configure_file(output: 'tomo-config.h',
-  configuration: {'HAVE_VKFFT': have_vkfft})
 opencl_sources += gnome.compile_resources('tomo-kernels', 'kernels.xml',
   source_dir: kernels_dir, c_name: 'gst_cl_tomo', extra_args: '--internal')

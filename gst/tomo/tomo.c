@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "elements.h"
 #include "gstclscanmeta.h"
-#include "tomo-config.h"
 
 gboolean
 gst_cl_register_tomo_features (GstPlugin *plugin)
@@ -9,9 +8,7 @@ gst_cl_register_tomo_features (GstPlugin *plugin)
   gst_cl_scan_meta_register ();
   return GST_ELEMENT_REGISTER (clbackproject, plugin) &&
       GST_ELEMENT_REGISTER (clflatfield, plugin) &&
-#ifdef HAVE_VKFFT
       GST_ELEMENT_REGISTER (clrampfilter, plugin) &&
-#endif
       GST_ELEMENT_REGISTER (clringfilter, plugin) &&
       GST_ELEMENT_REGISTER (clsinogram, plugin);
 }

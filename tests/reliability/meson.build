@@ -8,7 +8,7 @@ device_suites += {
   ),
 }
 
-if have_vkfft and find_program('oclgrind', required: false).found()
+if find_program('oclgrind', required: false).found()
   test('oclgrind', find_program('simulate'), env: test_env,
     depends: plugins, timeout: 1800)
 endif

@@ -1,6 +1,4 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include <locale.h>
-
 #include "scan-support.h"
 
 GST_START_TEST (matches_convolution)
@@ -13,7 +11,10 @@ GST_START_TEST (matches_convolution)
     { "GRAY8", { 31, 5, 13 } },
     { "GRAY8", { 60, 2, 0 } },
     { "GRAY16_LE", { 129, 8, 13 } },
-    { "GRAY_F32LE", { 2048, 3, 4 } },
+    { "GRAY16_LE", { 500, 2, 0 } },
+{ "GRAY_F32LE", { 1001, 3, 0 } },
+{ "GRAY_F32LE", { 2048, 3, 4 } },
+{ "GRAY_F32LE", { 2560, 4, 0 } },
     { "GRAY_F32LE", { 9000, 2, 0 } },
   };
   const TestShape *shape = &cases[__i__].shape;
@@ -51,12 +52,13 @@ GST_START_TEST (values_that_are_not_finite_do_not_spread)
 }
 GST_END_TEST
 
+/* These rows fit no GPU's local memory, nor all at once in global. */
 GST_START_TEST (large_sinogram_goes_in_passes)
 {
   enum {
-    WIDTH = 1025,
-    ROWS = 4099,
-    PERIOD = 7
+    WIDTH = 16385,
+ ROWS = 131,
+    PERIOD = 5
   };
   g_autoptr (Picture) rows = floats_new (WIDTH, PERIOD);
   g_autoptr (Picture) in = floats_new (WIDTH, ROWS);
@@ -95,27 +97,6 @@ GST_START_TEST (windows_have_their_gains)
 }
 GST_END_TEST
 
-GST_START_TEST (transforms_are_timed_and_leave_the_locale)
-{
-  g_autoptr (GstHarness) h = harness_new ("clrampfilter");
-  g_autoptr (Picture) in = floats_new (256, 8);
-  g_autoptr (GString) kernels = g_string_new (NULL);
-  g_autofree gchar *locale = g_strdup (setlocale (LC_ALL, "C.UTF-8"));
-
-  push_frame (h, in, 0, NULL);
-  ck_assert (!locale || g_str_equal (setlocale (LC_ALL, NULL), locale));
-  setlocale (LC_ALL, "C");
-
-  g_autoptr (GstBuffer) out = gst_harness_pull (h);
-  GstClTiming timing;
-  for (guint i = 0; gst_cl_buffer_get_timing (out, i, &timing); i++)
-    if (timing.kind == GST_CL_COMMAND_KERNEL && timing.end > timing.start)
-      g_string_append_printf (kernels, "%s ", timing.name);
-  ck_assert_str_eq (kernels->str,
-      "ramp_pad fft_forward ramp_multiply fft_inverse ramp_crop ");
-}
-GST_END_TEST
-
 static Suite *
 clrampfilter_suite (void)
 {
@@ -123,11 +104,10 @@ clrampfilter_suite (void)
   TCase *tests = tcase_create ("general");
 
   suite_add_tcase (suite, tests);
-  tcase_add_loop_test (tests, matches_convolution, 0, 6);
+  tcase_add_loop_test (tests, matches_convolution, 0, 9);
   tcase_add_test (tests, values_that_are_not_finite_do_not_spread);
   tcase_add_test (tests, large_sinogram_goes_in_passes);
   tcase_add_test (tests, windows_have_their_gains);
-  tcase_add_test (tests, transforms_are_timed_and_leave_the_locale);
   return suite;
 }
 
