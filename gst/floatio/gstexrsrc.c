@@ -21,6 +21,7 @@ G_DECLARE_FINAL_TYPE (GstExrSrc, gst_exr_src, GST, EXR_SRC, GstFrameSrc)
 struct _GstExrSrc {
   GstFrameSrc parent;
 
+  GstFrameList *frames;
   GPtrArray *files;
   GstExrInfo first;
   GstVideoColorPrimaries primaries;
@@ -37,17 +38,19 @@ open_file (GstExrSrc *self, guint index, GstExrInfo *info, GError **error)
   g_autoptr (GstExrFile) file = gst_exr_file_open (path, info, error);
 
   if (!file ||
-      !gst_frame_src_add_shape (&self->parent, path, &info->shape, error))
+      !gst_frame_list_add_shape (self->frames, path, &info->shape, error))
     return NULL;
   return g_steal_pointer (&file);
 }
 
 static gboolean
-gst_exr_src_open (GstFrameSrc *src, const gchar *location, GError **error)
+gst_exr_src_open (GstFrameSrc *src, const gchar *location, GstFrameList *frames,
+    GError **error)
 {
   static const gchar *const extensions[] = { ".exr", NULL };
   GstExrSrc *self = GST_EXR_SRC (src);
 
+  self->frames = frames;
   self->files = gst_file_list_new (location, extensions, error);
   if (!self->files)
     return FALSE;
@@ -62,8 +65,8 @@ gst_exr_src_open (GstFrameSrc *src, const gchar *location, GError **error)
     self->primaries = GST_VIDEO_COLOR_PRIMARIES_BT2020;
 
   for (guint i = 0; i < self->files->len; i++)
-    gst_frame_src_add_frame (
-        src, &(GstFrameEntry){ GST_FRAME_KIND_PROJECTION, NAN, i });
+    gst_frame_list_add (
+        self->frames, &(GstFrameEntry){ GST_FRAME_KIND_PROJECTION, NAN, i });
   return TRUE;
 }
 

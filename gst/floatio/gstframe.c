@@ -3,6 +3,8 @@
 
 #include <gst/video/video.h>
 
+#include "gstfloatioutil.h"
+
 static const struct {
   const gchar *name;
   guint pixel_size;
@@ -23,6 +25,27 @@ guint
 gst_frame_format_pixel_size (GstFrameFormat format)
 {
   return formats[format].pixel_size;
+}
+
+gboolean
+gst_frame_check_sides (const gchar *name, const gchar *what, guint64 width,
+    guint64 height, GError **error)
+{
+  if (MIN (width, height) >= 1 && MAX (width, height) <= GST_FRAME_MAX_SIDE)
+    return TRUE;
+  return gst_floatio_fail_stream (error, FORMAT, name,
+      "the %s is %" G_GUINT64_FORMAT "x%" G_GUINT64_FORMAT
+      ", but a side must be from 1 to %d",
+      what, width, height, GST_FRAME_MAX_SIDE);
+}
+
+gboolean
+gst_frame_check_count (const gchar *name, guint64 frames, GError **error)
+{
+  return frames <= GST_FRAME_MAX_COUNT ||
+      gst_floatio_fail_stream (error, FORMAT, name,
+          "has %" G_GUINT64_FORMAT " frames, but a source reads at most %d",
+          frames, GST_FRAME_MAX_COUNT);
 }
 
 gboolean
@@ -92,62 +115,15 @@ gst_frame_unmap (GstFrame *frame)
   gst_buffer_unmap (frame->buffer, &frame->map);
 }
 
-static inline gfloat
-half_to_float (guint16 half)
-{
-  union {
-    guint32 bits;
-    gfloat value;
-  } single = { (half & 0x7fffU) << 13 };
-
-  single.value *= 0x1p112F; /* the difference of the exponent biases */
-  if ((half & 0x7c00) == 0x7c00)
-    single.bits |= 0x7f800000;
-  single.bits |= (half & 0x8000U) << 16;
-  return single.value;
-}
-
-#define DEFINE_CONVERTER(name, Type, convert) \
-  static void name (gfloat *out, gsize out_step, const guint8 *in, \
-      gsize in_step, gsize count) \
-  { \
-    for (gsize i = 0; i < count; i++) { \
-      Type sample; \
-      memcpy (&sample, in + i * in_step * sizeof (Type), sizeof (Type)); \
-      out[i * out_step] = convert (sample); \
-    } \
-  }
-
-DEFINE_CONVERTER (from_u8, guint8, (gfloat))
-DEFINE_CONVERTER (from_u16, guint16, (gfloat))
-DEFINE_CONVERTER (from_u32, guint32, (gfloat))
-DEFINE_CONVERTER (from_u64, guint64, (gfloat))
-DEFINE_CONVERTER (from_s8, gint8, (gfloat))
-DEFINE_CONVERTER (from_s16, gint16, (gfloat))
-DEFINE_CONVERTER (from_s32, gint32, (gfloat))
-DEFINE_CONVERTER (from_s64, gint64, (gfloat))
-DEFINE_CONVERTER (from_f16, guint16, half_to_float)
-DEFINE_CONVERTER (from_f32, gfloat, (gfloat))
-DEFINE_CONVERTER (from_f64, gdouble, (gfloat))
-
 void
-gst_samples_to_float (gfloat *out, gsize out_step, gconstpointer in,
-    gsize in_step, GstSampleType type, gsize count)
+gst_frame_zero_padding (const GstFrame *frame)
 {
-  static void (*const converters[]) (
-      gfloat *, gsize, const guint8 *, gsize, gsize) = {
-    [GST_SAMPLE_U8] = from_u8,
-    [GST_SAMPLE_U16] = from_u16,
-    [GST_SAMPLE_U32] = from_u32,
-    [GST_SAMPLE_U64] = from_u64,
-    [GST_SAMPLE_S8] = from_s8,
-    [GST_SAMPLE_S16] = from_s16,
-    [GST_SAMPLE_S32] = from_s32,
-    [GST_SAMPLE_S64] = from_s64,
-    [GST_SAMPLE_F16] = from_f16,
-    [GST_SAMPLE_F32] = from_f32,
-    [GST_SAMPLE_F64] = from_f64,
-  };
+  gsize row_size = gst_frame_shape_row_size (&frame->shape);
 
-  converters[type](out, out_step, in, in_step, count);
+  for (guint y = 0; frame->stride > row_size && y < frame->shape.height; y++) {
+    guint8 *padding = (guint8 *) gst_frame_row (frame, y) + row_size;
+    gsize left = frame->map.data + frame->map.size - padding;
+
+    memset (padding, 0, MIN (frame->stride - row_size, left));
+  }
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The frame formats of the plugin, and the samples that files hold. */
+/* The frame formats of the plugin. */
 #pragma once
 
 #include <gst/gst.h>
@@ -7,6 +7,7 @@
 G_BEGIN_DECLS
 
 #define GST_FRAME_MAX_SIDE 32768
+#define GST_FRAME_MAX_COUNT (1 << 24)
 #define GST_FRAME_GRAY_FORMATS "GRAY_F32LE, GRAY16_LE, GRAY8"
 #define GST_FRAME_CAPS(formats) \
   "video/x-raw, format = (string) " formats ", " \
@@ -29,6 +30,12 @@ typedef struct {
 const gchar *gst_frame_format_name (GstFrameFormat format);
 guint gst_frame_format_pixel_size (GstFrameFormat format);
 
+/* These refuse what is past the limits. @name and @what are for the message. */
+gboolean gst_frame_check_sides (const gchar *name, const gchar *what,
+    guint64 width, guint64 height, GError **error);
+gboolean gst_frame_check_count (
+    const gchar *name, guint64 frames, GError **error);
+
 gboolean gst_frame_shape_from_caps (GstFrameShape *shape, const GstCaps *caps);
 /* Bytes of pixels in a row, and bytes in a frame that has no video meta. */
 gsize gst_frame_shape_row_size (const GstFrameShape *shape);
@@ -46,30 +53,12 @@ typedef struct {
 gboolean gst_frame_map (GstFrame *frame, const GstFrameShape *shape,
     GstBuffer *buffer, GstMapFlags flags, GError **error);
 void gst_frame_unmap (GstFrame *frame);
+void gst_frame_zero_padding (const GstFrame *frame);
 
 static inline gpointer
 gst_frame_row (const GstFrame *frame, guint y)
 {
   return frame->data + y * frame->stride;
 }
-
-typedef enum {
-  GST_SAMPLE_U8,
-  GST_SAMPLE_U16,
-  GST_SAMPLE_U32,
-  GST_SAMPLE_U64,
-  GST_SAMPLE_S8,
-  GST_SAMPLE_S16,
-  GST_SAMPLE_S32,
-  GST_SAMPLE_S64,
-  GST_SAMPLE_F16,
-  GST_SAMPLE_F32,
-  GST_SAMPLE_F64,
-} GstSampleType;
-
-/* Converts @count samples, unscaled. Steps count samples, and @in need not be
- * aligned. */
-void gst_samples_to_float (gfloat *out, gsize out_step, gconstpointer in,
-    gsize in_step, GstSampleType type, gsize count);
 
 G_END_DECLS

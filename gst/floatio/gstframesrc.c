@@ -1,19 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstframesrc.h"
 
-#include <math.h>
-
-#include "gst/gstclscanmeta.h"
-
 #define DEFAULT_FRAMERATE 25
 #define ALIGNMENT_MASK 127
 
 typedef struct {
-  GArray *entries;
-  guint projections;
-  GstFrameShape file_shape;
-  gchar *file_shape_origin;
-
+  GstFrameList *frames;
   GstFrameShape shape; /* of the selected rows */
   guint first_row;
   guint next;
@@ -32,54 +24,13 @@ get_private (gpointer src)
   return gst_frame_src_get_instance_private (src);
 }
 
-gboolean
-gst_frame_src_add_shape (GstFrameSrc *src, const gchar *name,
-    const GstFrameShape *shape, GError **error)
-{
-  GstFrameSrcPrivate *priv = get_private (src);
-  GstFrameShape *common = &priv->file_shape;
-
-  if (MIN (shape->width, shape->height) < 1 ||
-      MAX (shape->width, shape->height) > GST_FRAME_MAX_SIDE)
-    return gst_floatio_fail_stream (error, FORMAT, name,
-        "the frame is %ux%u, but a side must be from 1 to %d", shape->width,
-        shape->height, GST_FRAME_MAX_SIDE);
-  if (!priv->file_shape_origin) {
-    priv->file_shape_origin = g_strdup (name);
-    *common = *shape;
-  }
-  if (shape->width != common->width || shape->height != common->height)
-    return gst_floatio_fail_stream (error, FORMAT, name,
-        "frames differ in size: this is %ux%u, but %s is %ux%u", shape->width,
-        shape->height, priv->file_shape_origin, common->width, common->height);
-  common->format = MAX (common->format, shape->format);
-  return TRUE;
-}
-
-void
-gst_frame_src_add_frame (GstFrameSrc *src, const GstFrameEntry *entry)
-{
-  GstFrameSrcPrivate *priv = get_private (src);
-
-  g_array_append_vals (priv->entries, entry, 1);
-  priv->projections += entry->kind == GST_FRAME_KIND_PROJECTION;
-}
-
-static gint
-compare_kinds (gconstpointer a, gconstpointer b)
-{
-  const GstFrameEntry *first = a, *second = b;
-
-  return (gint) first->kind - (gint) second->kind;
-}
-
 static gboolean
 select_rows (GstFrameSrc *src, const gchar *location, GError **error)
 {
   GstFrameSrcPrivate *priv = get_private (src);
   guint rows = 0;
 
-  priv->shape = priv->file_shape;
+  priv->shape = priv->frames->shape;
   if (GST_FRAME_SRC_GET_CLASS (src)->reads_scans)
     g_object_get (src, "first-row", &priv->first_row, "rows", &rows, NULL);
   if (priv->first_row >= priv->shape.height)
@@ -140,15 +91,12 @@ open_frames (GstFrameSrc *src, GError **error)
   GstFrameSrcPrivate *priv = get_private (src);
   g_autofree gchar *location = gst_floatio_get_location (src, error);
 
-  priv->entries = g_array_new (FALSE, FALSE, sizeof (GstFrameEntry));
-  if (!location || !GST_FRAME_SRC_GET_CLASS (src)->open (src, location, error))
-    return FALSE;
-  if (priv->projections == 0)
-    return gst_floatio_fail_stream (
-        error, FORMAT, location, "there are no projections");
-  if (priv->projections < priv->entries->len)
-    g_array_sort (priv->entries, compare_kinds); /* a stable sort */
-  return select_rows (src, location, error);
+  priv->frames = gst_frame_list_new ();
+  return location &&
+      GST_FRAME_SRC_GET_CLASS (src)->open (
+          src, location, priv->frames, error) &&
+      gst_frame_list_finish (priv->frames, location, error) &&
+      select_rows (src, location, error);
 }
 
 static gboolean
@@ -157,8 +105,7 @@ gst_frame_src_stop (GstBaseSrc *base)
   GstFrameSrcPrivate *priv = get_private (base);
 
   GST_FRAME_SRC_GET_CLASS (base)->close (GST_FRAME_SRC (base));
-  g_clear_pointer (&priv->entries, g_array_unref);
-  g_free (priv->file_shape_origin);
+  g_clear_pointer (&priv->frames, gst_frame_list_free);
   GST_OBJECT_LOCK (base);
   gst_clear_caps (&priv->caps);
   *priv = (GstFrameSrcPrivate){ 0 };
@@ -180,12 +127,12 @@ gst_frame_src_start (GstBaseSrc *base)
 
   GstCaps *caps = make_caps (GST_FRAME_SRC (base));
   GST_INFO_OBJECT (
-      base, "%u frames of %" GST_PTR_FORMAT, priv->entries->len, caps);
+      base, "%u frames of %" GST_PTR_FORMAT, priv->frames->entries->len, caps);
   GST_OBJECT_LOCK (base);
   priv->caps = caps;
   gst_structure_get_fraction (gst_caps_get_structure (caps, 0), "framerate",
       &priv->fps_n, &priv->fps_d);
-  base->segment.duration = time_of (priv, priv->entries->len);
+  base->segment.duration = time_of (priv, priv->frames->entries->len);
   GST_OBJECT_UNLOCK (base);
   return TRUE;
 }
@@ -290,25 +237,9 @@ gst_frame_src_do_seek (GstBaseSrc *base, GstSegment *segment)
   if (segment->rate < 0)
     return FALSE;
   segment->time = segment->start;
-  priv->next = MIN (frame_at (priv, segment->position), priv->entries->len);
+  priv->next =
+      MIN (frame_at (priv, segment->position), priv->frames->entries->len);
   return TRUE;
-}
-
-static void
-add_scan_meta (const GstFrameSrcPrivate *priv, const GstFrameEntry *entry,
-    GstBuffer *buffer)
-{
-  static const gchar *const kinds[] = { GST_CL_SCAN_KIND_DARK,
-    GST_CL_SCAN_KIND_FLAT, GST_CL_SCAN_KIND_PROJECTION };
-  GstStructure *fields = gst_custom_meta_get_structure (
-      gst_buffer_add_custom_meta (buffer, GST_CL_SCAN_META_NAME));
-
-  gst_structure_set (fields, GST_CL_SCAN_META_KIND, G_TYPE_STRING,
-      kinds[entry->kind], GST_CL_SCAN_META_ROW, G_TYPE_UINT, priv->first_row,
-      GST_CL_SCAN_META_PROJECTIONS, G_TYPE_UINT, priv->projections, NULL);
-  if (isfinite (entry->angle))
-    gst_structure_set (
-        fields, GST_CL_SCAN_META_ANGLE, G_TYPE_DOUBLE, entry->angle, NULL);
 }
 
 static gboolean
@@ -317,24 +248,17 @@ fill_buffer (GstFrameSrc *src, GstBuffer *buffer, GError **error)
   GstFrameSrcPrivate *priv = get_private (src);
   GstFrameSrcClass *klass = GST_FRAME_SRC_GET_CLASS (src);
   const GstFrameEntry *entry =
-      &g_array_index (priv->entries, GstFrameEntry, priv->next);
-  gsize row_size = gst_frame_shape_row_size (&priv->shape);
+      &g_array_index (priv->frames->entries, GstFrameEntry, priv->next);
   GstFrame frame;
 
   if (!gst_frame_map (&frame, &priv->shape, buffer, GST_MAP_WRITE, error))
     return FALSE;
   gboolean ok = klass->read (src, entry, priv->first_row, &frame, error);
-  /* Zero the padding, which filesink would write. */
-  for (guint y = 0; frame.stride > row_size && y < frame.shape.height; y++) {
-    guint8 *padding = (guint8 *) gst_frame_row (&frame, y) + row_size;
-    gsize left = frame.map.data + frame.map.size - padding;
-
-    memset (padding, 0, MIN (frame.stride - row_size, left));
-  }
+  gst_frame_zero_padding (&frame); /* filesink would write it */
   gst_frame_unmap (&frame);
 
   if (klass->reads_scans)
-    add_scan_meta (priv, entry, buffer);
+    gst_frame_list_add_scan_meta (priv->frames, entry, priv->first_row, buffer);
   GST_BUFFER_OFFSET (buffer) = priv->next;
   GST_BUFFER_PTS (buffer) = time_of (priv, priv->next);
   GST_BUFFER_OFFSET_END (buffer) = ++priv->next;
@@ -353,7 +277,7 @@ gst_frame_src_create (GstPushSrc *push, GstBuffer **out)
   g_autoptr (GError) error = NULL;
   GstFlowReturn flow = GST_FLOW_OK;
 
-  if (priv->next == priv->entries->len ||
+  if (priv->next == priv->frames->entries->len ||
       time_of (priv, priv->next) >= base->segment.stop)
     return GST_FLOW_EOS;
   if (pool)

@@ -1,28 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The base of the file sources. A subclass lists its frames and reads one on
- * request; caps, order, timing, seeking, pools and the scan meta are here. */
+ * request; caps, rows, timing, seeking and pools are here. */
 #pragma once
 
 #include <gst/base/gstpushsrc.h>
 
 #include "gstfloatioutil.h"
-#include "gstframe.h"
+#include "gstframelist.h"
 
 G_BEGIN_DECLS
-
-/* In the order in which they are sent. */
-typedef enum {
-  GST_FRAME_KIND_DARK,
-  GST_FRAME_KIND_FLAT,
-  GST_FRAME_KIND_PROJECTION,
-} GstFrameKind;
-
-typedef struct {
-  GstFrameKind kind;
-  gdouble angle; /* degrees, or NAN */
-  guint source;  /* these two are the subclass's own */
-  guint index;
-} GstFrameEntry;
 
 #define GST_TYPE_FRAME_SRC (gst_frame_src_get_type ())
 G_DECLARE_DERIVABLE_TYPE (
@@ -31,8 +17,9 @@ G_DECLARE_DERIVABLE_TYPE (
 struct _GstFrameSrcClass {
   GstPushSrcClass parent_class;
 
-  /* Calls gst_frame_src_add_shape() and gst_frame_src_add_frame(). */
-  gboolean (*open) (GstFrameSrc *src, const gchar *location, GError **error);
+  /* Fills @frames, which lasts until close. */
+  gboolean (*open) (GstFrameSrc *src, const gchar *location,
+      GstFrameList *frames, GError **error);
   /* Optional: sets the fields that the files state. */
   void (*complete_caps) (GstFrameSrc *src, GstCaps *caps);
   /* Fills @frame with the entry's rows from @first_row on. */
@@ -49,11 +36,5 @@ void gst_frame_src_class_describe (
     GstFrameSrcClass *klass, const gchar *caps, const gchar *location_blurb);
 /* Adds first-row and rows, and the scan meta on every frame. */
 void gst_frame_src_class_enable_scans (GstFrameSrcClass *klass);
-
-/* Widens the stream's format to hold @shape, or fails if its size differs from
- * that of earlier frames. @name is for messages. */
-gboolean gst_frame_src_add_shape (GstFrameSrc *src, const gchar *name,
-    const GstFrameShape *shape, GError **error);
-void gst_frame_src_add_frame (GstFrameSrc *src, const GstFrameEntry *entry);
 
 G_END_DECLS

@@ -15,132 +15,21 @@
 #include <unistd.h>
 
 #include "gstframesrc.h"
-#include "gsthdf5layout.h"
+#include "gsthdf5columns.h"
 #include "gsthdf5stack.h"
-
-/* Two turns and a little. No scan spans so few degrees. */
-#define MAX_SPAN_IN_RADIANS 13
-
-enum {
-  KEY_ALIGNMENT = -1,
-  KEY_PROJECTION,
-  KEY_FLAT,
-  KEY_DARK,
-  KEY_INVALID
-};
 
 G_DECLARE_FINAL_TYPE (GstHdf5Src, gst_hdf5_src, GST, HDF5_SRC, GstFrameSrc)
 
 struct _GstHdf5Src {
   GstFrameSrc parent;
 
+  GstFrameList *frames;
   GPtrArray *stacks; /* by GstFrameEntry.source; they keep the file open */
 };
 
 G_DEFINE_FINAL_TYPE (GstHdf5Src, gst_hdf5_src, GST_TYPE_FRAME_SRC)
 GST_ELEMENT_REGISTER_DEFINE (
     hdf5src, "hdf5src", GST_RANK_NONE, gst_hdf5_src_get_type ());
-
-/* A list with a number for each frame. */
-typedef struct {
-  gchar *name; /* for messages */
-  gdouble *values;
-  gchar *units;
-} Column;
-
-static void
-column_clear (Column *column)
-{
-  g_free (column->name);
-  g_free (column->values);
-  g_free (column->units);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Column, column_clear)
-
-static gboolean
-read_column (
-    Column *column, hid_t file, const gchar *path, guint frames, GError **error)
-{
-  g_auto (GstHdf5Id) dataset = gst_hdf5_open_dataset (file, path, error);
-
-  if (dataset < 0)
-    return FALSE;
-
-  g_auto (GstHdf5Id) space = H5Dget_space (dataset);
-  gint64 count = H5Sget_simple_extent_npoints (space);
-  column->name = gst_hdf5_describe (file, path);
-  if (count != frames) {
-    gst_floatio_fail_stream (error, FORMAT, column->name,
-        "has %" G_GINT64_FORMAT " values for %u frames", count, frames);
-    return FALSE;
-  }
-  column->units = gst_hdf5_get_text (dataset, "units");
-  if (!column->units)
-    column->units = gst_hdf5_get_text (dataset, "unit");
-  column->values = g_new (gdouble, frames);
-  return H5Dread (dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT,
-             column->values) >= 0 ||
-      gst_hdf5_fail (error, column->name, "cannot read it as numbers");
-}
-
-static gboolean
-is_projection (const Column *keys, guint frame)
-{
-  return !keys->values || keys->values[frame] == KEY_PROJECTION;
-}
-
-static gboolean
-convert_to_degrees (Column *angles, const Column *keys, guint frames,
-    gchar **warning, GError **error)
-{
-  const gchar *units = angles->units ? angles->units : "";
-  gboolean radians = g_str_has_prefix (units, "rad");
-  gdouble low = INFINITY, high = -INFINITY;
-  guint projections = 0;
-
-  if (*units && !radians && !g_str_has_prefix (units, "deg") &&
-      !g_str_equal (units, "\u00b0"))
-    return gst_floatio_fail_stream (error, FORMAT, angles->name,
-        "the units \"%s\" are neither degrees nor radians", units);
-  for (guint i = 0; i < frames; i++) {
-    if (!is_projection (keys, i))
-      continue;
-    if (!isfinite (angles->values[i]))
-      return gst_floatio_fail_stream (error, FORMAT, angles->name,
-          "the angle of frame %u is not finite", i);
-    low = fmin (low, angles->values[i]);
-    high = fmax (high, angles->values[i]);
-    projections++;
-  }
-  if (projections > 1 && low == high)
-    return gst_floatio_fail_stream (
-        error, FORMAT, angles->name, "every angle is %g", low);
-  if (!*units && low < high && high - low < MAX_SPAN_IN_RADIANS) {
-    radians = TRUE;
-    *warning = g_strdup_printf (
-        "%s: has no units and spans %g, so it is taken as radians",
-        angles->name, high - low);
-  }
-  for (guint i = 0; radians && i < frames; i++)
-    angles->values[i] *= 180 / G_PI;
-  return TRUE;
-}
-
-static gboolean
-read_angles (Column *angles, hid_t file, const gchar *path, const Column *keys,
-    guint frames, gchar **warning, GError **error)
-{
-  g_autoptr (GError) cause = NULL;
-
-  if (read_column (angles, file, path, frames, &cause) &&
-      convert_to_degrees (angles, keys, frames, warning, &cause))
-    return TRUE;
-  g_set_error (error, cause->domain, cause->code,
-      "%s; set read-angles=false to go without the file's angles",
-      cause->message);
-  return FALSE;
-}
 
 static GstHdf5Stack *
 add_stack (GstHdf5Src *self, hid_t file, const gchar *path, GError **error)
@@ -151,8 +40,8 @@ add_stack (GstHdf5Src *self, hid_t file, const gchar *path, GError **error)
     return NULL;
   g_ptr_array_add (self->stacks, stack);
   if (stack->frames > 0 &&
-      !gst_frame_src_add_shape (
-          &self->parent, stack->name, &stack->shape, error))
+      !gst_frame_list_add_shape (
+          self->frames, stack->name, &stack->shape, error))
     return NULL;
   return stack;
 }
@@ -166,8 +55,8 @@ add_references (GstHdf5Src *self, hid_t file, const gchar *path,
 
   const GstHdf5Stack *stack = add_stack (self, file, path, error);
   for (guint i = 0; stack && i < stack->frames; i++)
-    gst_frame_src_add_frame (
-        &self->parent, &(GstFrameEntry){ kind, NAN, self->stacks->len - 1, i });
+    gst_frame_list_add (
+        self->frames, &(GstFrameEntry){ kind, NAN, self->stacks->len - 1, i });
   return stack != NULL;
 }
 
@@ -176,34 +65,10 @@ add_data (GstHdf5Src *self, hid_t file, const GstHdf5Layout *layout,
     gchar **warning, GError **error)
 {
   const GstHdf5Stack *stack = add_stack (self, file, layout->data, error);
-  g_auto (Column) keys = { 0 };
-  g_auto (Column) angles = { 0 };
 
-  if (!stack ||
-      (layout->keys &&
-          !read_column (&keys, file, layout->keys, stack->frames, error)) ||
-      (layout->angles &&
-          !read_angles (&angles, file, layout->angles, &keys, stack->frames,
-              warning, error)))
-    return FALSE;
-
-  for (guint i = 0; i < stack->frames; i++) {
-    GstFrameEntry entry = { GST_FRAME_KIND_PROJECTION, NAN,
-      self->stacks->len - 1, i };
-    gdouble key = keys.values ? keys.values[i] : KEY_PROJECTION;
-
-    if (key == KEY_ALIGNMENT || key == KEY_INVALID)
-      continue;
-    if (key == KEY_DARK || key == KEY_FLAT)
-      entry.kind = key == KEY_DARK ? GST_FRAME_KIND_DARK : GST_FRAME_KIND_FLAT;
-    else if (key != KEY_PROJECTION)
-      return gst_floatio_fail_stream (
-          error, FORMAT, keys.name, "frame %u has the unknown key %g", i, key);
-    else if (angles.values)
-      entry.angle = angles.values[i];
-    gst_frame_src_add_frame (&self->parent, &entry);
-  }
-  return TRUE;
+  return stack &&
+      gst_hdf5_list_frames (file, layout, self->stacks->len - 1, stack->frames,
+          self->frames, warning, error);
 }
 
 static gboolean
@@ -229,7 +94,8 @@ add_scan (
 }
 
 static gboolean
-gst_hdf5_src_open (GstFrameSrc *src, const gchar *location, GError **error)
+gst_hdf5_src_open (GstFrameSrc *src, const gchar *location,
+    GstFrameList *frames, GError **error)
 {
   GstHdf5Src *self = GST_HDF5_SRC (src);
   g_autofree gchar *warning = NULL;
@@ -237,6 +103,7 @@ gst_hdf5_src_open (GstFrameSrc *src, const gchar *location, GError **error)
   if (g_access (location, R_OK) != 0)
     return gst_floatio_fail_resource (
         error, OPEN_READ, location, "%s", g_strerror (errno));
+  self->frames = frames;
   self->stacks =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gst_hdf5_stack_free);
   gst_hdf5_enter ();
@@ -248,7 +115,7 @@ gst_hdf5_src_open (GstFrameSrc *src, const gchar *location, GError **error)
   for (guint i = 0; ok && i < self->stacks->len; i++) {
     const GstHdf5Stack *stack = self->stacks->pdata[i];
 
-    if (stack->has_holes)
+    if (stack->storage.has_holes)
       GST_ELEMENT_WARNING (self, STREAM, FORMAT,
           ("%s: parts were never written and read as the fill value; was the "
            "scan aborted?",

@@ -6,7 +6,6 @@
 /* A slab may take this much, or else a byte a selected pixel of the scan: a
  * quarter of the scan as float32. */
 #define SLAB_ALLOWANCE ((guint64) 64 * 1024 * 1024)
-#define MAX_VIRTUAL_DEPTH 4
 /* A call into the library costs as much as copying some 30 kB, so frames are
  * read together up to a size that stays in the cache. */
 #define SMALL_FRAME_SIZE ((gsize) 64 * 1024)
@@ -23,106 +22,6 @@ sample_type (GstFrameFormat format)
   if (format == GST_FRAME_GRAY_F32)
     return H5T_IEEE_F32LE;
   return format == GST_FRAME_GRAY16 ? H5T_STD_U16LE : H5T_STD_U8LE;
-}
-
-static gboolean
-check_filters (const GstHdf5Stack *stack, hid_t layout, GError **error)
-{
-  for (gint i = 0; i < H5Pget_nfilters (layout); i++) {
-    gchar name[64] = "";
-    H5Z_filter_t filter =
-        H5Pget_filter2 (layout, i, NULL, NULL, NULL, sizeof name, name, NULL);
-
-    if (H5Zfilter_avail (filter) <= 0)
-      return gst_floatio_fail_stream (error, CODEC_NOT_FOUND, stack->name,
-          "needs the HDF5 compression plugin %d \"%s\"; install it, or set "
-          "HDF5_PLUGIN_PATH to its folder",
-          filter, name);
-  }
-  return TRUE;
-}
-
-static gchar *
-get_mapping (
-    ssize_t (*get) (hid_t, size_t, char *, size_t), hid_t layout, gsize mapping)
-{
-  gsize size = MAX (get (layout, mapping, NULL, 0), 0) + 1;
-  gchar *text = g_malloc0 (size);
-
-  get (layout, mapping, text, size);
-  return text;
-}
-
-/* Looks where the library does: as named, beside the dataset's file, and there
- * without the folders, for a scan that was moved. */
-static hid_t
-open_virtual_source (hid_t dataset, const gchar *name)
-{
-  g_autofree gchar *own_file = gst_hdf5_describe (dataset, NULL);
-  g_autofree gchar *folder = g_path_get_dirname (own_file);
-  g_autofree gchar *base = g_path_get_basename (name);
-  g_autofree gchar *beside =
-      g_build_filename (folder, g_path_is_absolute (name) ? base : name, NULL);
-  gboolean as_named = g_path_is_absolute (name)
-      ? g_file_test (name, G_FILE_TEST_EXISTS)
-      : !g_file_test (beside, G_FILE_TEST_EXISTS);
-
-  if (g_str_equal (name, "."))
-    return H5Iget_file_id (dataset);
-  return H5Fopen (as_named ? name : beside, H5F_ACC_RDONLY, H5P_DEFAULT);
-}
-
-static gboolean
-lacks_chunks (hid_t dataset, const hsize_t chunk[3])
-{
-  g_auto (GstHdf5Id) space = H5Dget_space (dataset);
-  hsize_t size[3], expected = 1, written;
-
-  H5Sget_simple_extent_dims (space, size, NULL);
-  for (gint i = 0; i < 3; i++)
-    expected *= (size[i] + chunk[i] - 1) / chunk[i];
-  return H5Dget_num_chunks (dataset, space, &written) >= 0 &&
-      written < expected;
-}
-
-/* Checks that the pixels can be read, and learns how they are chunked. The
- * library would read a virtual dataset's missing source as zeros. */
-static gboolean
-inspect_storage ( // NOLINT(misc-no-recursion): bounded by the depth
-    GstHdf5Stack *stack, hid_t dataset, gint depth, GError **error)
-{
-  g_auto (GstHdf5Id) layout = H5Dget_create_plist (dataset);
-  hsize_t chunk[3];
-  size_t mappings = 0;
-
-  if (H5Pget_layout (layout) == H5D_CHUNKED &&
-      H5Pget_chunk (layout, 3, chunk) == 3) {
-    stack->chunk_frames = MAX (stack->chunk_frames, chunk[stack->frame_axis]);
-    stack->has_holes |= lacks_chunks (dataset, chunk);
-  }
-  if (H5Pget_layout (layout) == H5D_VIRTUAL && !g_getenv ("HDF5_VDS_PREFIX"))
-    H5Pget_virtual_count (layout, &mappings);
-  if (depth > MAX_VIRTUAL_DEPTH)
-    return gst_floatio_fail_stream (
-        error, FORMAT, stack->name, "virtual datasets are nested too deeply");
-
-  for (gsize i = 0; i < mappings; i++) {
-    g_autofree gchar *name = get_mapping (H5Pget_virtual_filename, layout, i);
-    g_autofree gchar *path = get_mapping (H5Pget_virtual_dsetname, layout, i);
-
-    /* A numbered series ends where its files do. */
-    if (strchr (name, '%') || strchr (path, '%'))
-      continue;
-
-    g_auto (GstHdf5Id) file = open_virtual_source (dataset, name);
-    g_auto (GstHdf5Id) source = H5Dopen2 (file, path, H5P_DEFAULT);
-    if (source < 0)
-      return gst_floatio_fail_resource (error, NOT_FOUND, stack->name,
-          "its frames are in %s:%s, which is missing or damaged", name, path);
-    if (!inspect_storage (stack, source, depth + 1, error))
-      return FALSE;
-  }
-  return check_filters (stack, layout, error);
 }
 
 static gboolean
@@ -143,10 +42,12 @@ read_shape (GstHdf5Stack *stack, GError **error)
         "its elements are not numbers of up to 64 bits");
 
   H5Sget_simple_extent_dims (space, size + 3 - stack->rank, NULL);
-  if (size[0] > G_MAXINT || size[1] > G_MAXINT || size[2] > G_MAXINT)
-    return gst_floatio_fail_stream (
-        error, FORMAT, stack->name, "a dimension is above %d", G_MAXINT);
   stack->frame_axis = stack->rank == 3 && axes && g_str_has_prefix (axes, "y:");
+  if (!gst_frame_check_count (stack->name, size[stack->frame_axis], error) ||
+      (size[stack->frame_axis] > 0 &&
+          !gst_frame_check_sides (
+              stack->name, "frame", size[2], size[!stack->frame_axis], error)))
+    return FALSE;
   stack->frames = size[stack->frame_axis];
   stack->shape =
       (GstFrameShape){ GST_FRAME_GRAY_F32, size[2], size[!stack->frame_axis] };
@@ -161,14 +62,15 @@ read_shape (GstHdf5Stack *stack, GError **error)
 static guint
 choose_group (const GstHdf5Stack *stack)
 {
-  gsize size = MAX (gst_frame_shape_size (&stack->shape), 1);
+  gsize size = gst_frame_shape_size (&stack->shape);
   guint wanted = size <= SMALL_FRAME_SIZE ? CACHED_SIZE / size : 1;
-  guint chunk = MAX (stack->chunk_frames, 1);
+  hsize_t chunk_frames = stack->storage.chunk_size[stack->frame_axis];
+  guint chunk = CLAMP (chunk_frames, 1, stack->frames);
 
   if (stack->own_decoder && stack->chunks.deflated)
     wanted = MAX (INFLATED_SIZE / size, chunk == 1 ? INFLATED_FRAMES : 1);
-  else if (stack->frame_axis == 1 && stack->chunk_frames == 0)
-    wanted = SIEVE_SIZE / MAX (gst_frame_shape_row_size (&stack->shape), 1) + 1;
+  else if (stack->frame_axis == 1 && chunk_frames == 0)
+    wanted = SIEVE_SIZE / gst_frame_shape_row_size (&stack->shape) + 1;
   return MAX (wanted / chunk, 1) * chunk;
 }
 
@@ -180,12 +82,14 @@ gst_hdf5_stack_open (hid_t file, const gchar *path, GError **error)
   stack->name = gst_hdf5_describe (file, path);
   stack->dataset = gst_hdf5_open_dataset (file, path, error);
   if (stack->dataset < 0 || !read_shape (stack, error) ||
-      !inspect_storage (stack, stack->dataset, 0, error))
+      !gst_hdf5_storage_inspect (
+          &stack->storage, stack->dataset, stack->name, error))
     return NULL;
 
   stack->own_decoder = gst_hdf5_chunks_init (
       &stack->chunks, stack->dataset, sample_type (stack->shape.format));
-  stack->group = choose_group (stack);
+  if (stack->frames > 0)
+    stack->group = choose_group (stack);
   return g_steal_pointer (&stack);
 }
 

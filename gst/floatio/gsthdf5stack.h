@@ -2,8 +2,8 @@
 /* Reads the frames of one HDF5 dataset. */
 #pragma once
 
-#include "gstframe.h"
 #include "gsthdf5chunks.h"
+#include "gsthdf5storage.h"
 
 G_BEGIN_DECLS
 
@@ -11,7 +11,7 @@ typedef struct {
   gchar *name; /* for messages */
   GstFrameShape shape;
   guint frames;
-  gboolean has_holes; /* chunks that were never written */
+  GstHdf5Storage storage;
 
   /*< private >*/
   hid_t dataset;
@@ -19,7 +19,6 @@ typedef struct {
   gint frame_axis; /* 1 if stored as sinograms */
   GstHdf5Chunks chunks;
   gboolean own_decoder;
-  guint chunk_frames;
   guint group; /* frames that are read together */
   GstHdf5Slab slab;
 } GstHdf5Stack;

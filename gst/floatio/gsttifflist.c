@@ -82,7 +82,7 @@ locate_pixels (GstTiffFile *file, GstTiffPage *page, GError **error)
       get_short (tiff, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
       get_short (tiff, TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB;
   guint64 strip_size = raw ? TIFFStripSize64 (tiff) : 0;
-  gboolean whole = page->block_width > 0 && page->block_height > 0;
+  gboolean whole = page->block_height > 0;
 
   for (guint32 i = 0; whole && i < blocks; i++) {
     guint64 offset = TIFFGetStrileOffset (tiff, i);
@@ -122,6 +122,11 @@ describe_page (
     .block_height = tiled ? get_long (tiff, TIFFTAG_TILELENGTH)
                           : MIN (get_long (tiff, TIFFTAG_ROWSPERSTRIP), height),
   };
+  if (!gst_frame_check_sides (file->name, "frame", width, height, error) ||
+      (tiled &&
+          !gst_frame_check_sides (file->name, "tile", page->block_width,
+              page->block_height, error)))
+    return FALSE;
   if (!is_grey (tiff, from_imagej) || get_long (tiff, TIFFTAG_IMAGEDEPTH) > 1)
     return gst_floatio_fail_stream (error, FORMAT, file->name,
         "a page is in colour or has several planes; save one grey image a "
@@ -161,6 +166,8 @@ add_stacked_images (
   guint64 count = count_stacked_images (file, description, &page);
   guint64 room = file->size - page.raw_offset;
 
+  if (!gst_frame_check_count (file->name, count, error))
+    return FALSE;
   if (count > 1 &&
       !gst_tiff_file_check (file,
           page.raw_offset && count <= room / gst_tiff_page_raw_size (&page),

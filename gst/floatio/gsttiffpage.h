@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gstframe.h"
+#include "gstsamples.h"
 #include "gsttifffile.h"
 
 G_BEGIN_DECLS

@@ -12,7 +12,7 @@
 #include <gst/video/video.h>
 
 #include "gst/gstclscanmeta.h"
-#include "gstfilelist.h"
+#include "gstfilepattern.h"
 #include "gstfloatioutil.h"
 #include "gsttiffwriter.h"
 #include "gstupstreamwatch.h"

@@ -20,6 +20,7 @@ G_DECLARE_FINAL_TYPE (GstTiffSrc, gst_tiff_src, GST, TIFF_SRC, GstFrameSrc)
 struct _GstTiffSrc {
   GstFrameSrc parent;
 
+  GstFrameList *frames;
   GPtrArray *files; /* by GstFrameEntry.source */
   GArray *pages;    /* by GstFrameEntry.index */
 
@@ -52,10 +53,10 @@ add_file (
           ? g_strdup (path)
           : g_strdup_printf ("%s, page %u", path, number);
 
-      if (!gst_frame_src_add_shape (&self->parent, name, &page->shape, error))
+      if (!gst_frame_list_add_shape (self->frames, name, &page->shape, error))
         return FALSE;
     }
-    gst_frame_src_add_frame (&self->parent, &entry);
+    gst_frame_list_add (self->frames, &entry);
   }
   return TRUE;
 }
@@ -93,7 +94,8 @@ add_files (GstTiffSrc *self, const gchar *location, GstFrameKind kind,
 }
 
 static gboolean
-gst_tiff_src_open (GstFrameSrc *src, const gchar *location, GError **error)
+gst_tiff_src_open (GstFrameSrc *src, const gchar *location,
+    GstFrameList *frames, GError **error)
 {
   GstTiffSrc *self = GST_TIFF_SRC (src);
   g_autoptr (GHashTable) references =
@@ -101,6 +103,7 @@ gst_tiff_src_open (GstFrameSrc *src, const gchar *location, GError **error)
   g_autofree gchar *darks = NULL;
   g_autofree gchar *flats = NULL;
 
+  self->frames = frames;
   self->files = g_ptr_array_new_with_free_func (g_free);
   self->pages = g_array_new (FALSE, FALSE, sizeof (GstTiffPage));
   g_object_get (self, "darks", &darks, "flats", &flats, NULL);

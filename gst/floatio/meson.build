@@ -8,13 +8,34 @@ hdf5_dep = dependency('hdf5', version: '>= 1.10.5', method: 'pkg-config',
   required: get_option('hdf5').require(deflate_dep.found()))
 
 floatio_formats = {
-  'openexr': [openexr_dep, files('gstexrfile.c', 'gstexrsrc.c', 'gstprimaries.c',
-    '../gstprimariesmatrix.c')],
-  'tiff': [tiff_dep, files('gsttifffile.c', 'gsttifflist.c', 'gsttiffread.c',
-    'gsttiffrepeat.c', 'gsttiffsink.c', 'gsttiffsrc.c', 'gsttiffwriter.c',
-    'gstreadahead.c', 'gstupstreamwatch.c')],
-  'hdf5': [hdf5_dep, files('gsthdf5chunks.c', 'gsthdf5layout.c', 'gsthdf5slab.c',
-    'gsthdf5src.c', 'gsthdf5stack.c', 'gsthdf5util.c')],
+  'openexr': [openexr_dep, files(
+    '../gstprimariesmatrix.c',
+    'gstexrdecode.c',
+    'gstexrfile.c',
+    'gstexrsrc.c',
+    'gstprimaries.c',
+  )],
+  'tiff': [tiff_dep, files(
+    'gstreadahead.c',
+    'gsttifffile.c',
+    'gsttifflist.c',
+    'gsttiffread.c',
+    'gsttiffrepeat.c',
+    'gsttiffsink.c',
+    'gsttiffsrc.c',
+    'gsttiffwriter.c',
+    'gstupstreamwatch.c',
+  )],
+  'hdf5': [hdf5_dep, files(
+    'gsthdf5chunks.c',
+    'gsthdf5columns.c',
+    'gsthdf5layout.c',
+    'gsthdf5slab.c',
+    'gsthdf5src.c',
+    'gsthdf5stack.c',
+    'gsthdf5storage.c',
+    'gsthdf5util.c',
+  )],
 }
 
 floatio_sources = []
@@ -35,10 +56,13 @@ endif
 
 plugins += shared_module('gstfloatio',
   'gstfilelist.c',
+  'gstfilepattern.c',
   'gstfloatio.c',
   'gstfloatioutil.c',
   'gstframe.c',
+  'gstframelist.c',
   'gstframesrc.c',
+  'gstsamples.c',
   floatio_sources,
   c_args: floatio_args,
   include_directories: root_include,

@@ -3,6 +3,7 @@
 
 #include <glib/gstdio.h>
 #include <gst/video/video.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "gst/gstclscanmeta.h"
@@ -120,6 +121,23 @@ assert_refused (const gchar *source, const gchar *file, const gchar *cause)
       "%s gave: %s", source, GST_STR_NULL (run->error));
 }
 
+void
+assert_refused_in_little_memory (
+    const gchar *source, const gchar *file, const gchar *cause)
+{
+  g_autofree gchar *pages = NULL;
+  struct rlimit usual, capped;
+
+  ck_assert (g_file_get_contents ("/proc/self/statm", &pages, NULL, NULL));
+  getrlimit (RLIMIT_AS, &usual);
+  capped = usual;
+  capped.rlim_cur =
+      g_ascii_strtoull (pages, NULL, 10) * getpagesize () + (256 << 20);
+  ck_assert_int_eq (setrlimit (RLIMIT_AS, &capped), 0);
+  assert_refused (source, file, cause);
+  setrlimit (RLIMIT_AS, &usual);
+}
+
 static gint
 caps_int (const Run *run, const gchar *field)
 {
@@ -200,24 +218,38 @@ write_text (const gchar *path, const gchar *text)
   ck_assert (g_file_set_contents (path, text, -1, NULL));
 }
 
+static gsize
+file_size (const gchar *path)
+{
+  GStatBuf status;
+
+  ck_assert_int_eq (g_stat (path, &status), 0);
+  return status.st_size;
+}
+
+void
+overwrite (const gchar *path, gsize offset, gconstpointer bytes, gsize size)
+{
+  FILE *file = fopen (path, "r+b");
+
+  fseek (file, offset, SEEK_SET);
+  ck_assert_uint_eq (fwrite (bytes, size, 1, file), 1);
+  fclose (file);
+}
+
 void
 damage_file (const gchar *path, gdouble position)
 {
-  g_autofree gchar *contents = NULL;
-  gsize size;
+  guint8 ones[64];
 
-  ck_assert (g_file_get_contents (path, &contents, &size, NULL));
-  memset (contents + (gsize) (size * position), 0xff, 64);
-  ck_assert (g_file_set_contents (path, contents, size, NULL));
+  memset (ones, 0xff, sizeof ones);
+  overwrite (path, file_size (path) * position, ones, sizeof ones);
 }
 
 void
 cut_file (const gchar *path, gdouble kept_fraction)
 {
-  GStatBuf status;
-
-  ck_assert_int_eq (g_stat (path, &status), 0);
-  ck_assert_int_eq (truncate (path, status.st_size * kept_fraction), 0);
+  ck_assert_int_eq (truncate (path, file_size (path) * kept_fraction), 0);
 }
 
 static gchar *folder;

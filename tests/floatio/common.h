@@ -3,6 +3,13 @@
 
 #include <gst/check/gstcheck.h>
 
+/* AddressSanitizer ends a process that asks for more than it can have. */
+#ifdef __SANITIZE_ADDRESS__
+#define MALLOC_CAN_FAIL FALSE
+#else
+#define MALLOC_CAN_FAIL TRUE
+#endif
+
 /* What a pipeline did before its EOS or its first error. */
 typedef struct {
   GPtrArray *buffers; /* that reached the fakesink named "out" */
@@ -23,6 +30,9 @@ void assert_caps (const Run *run, const gchar *fields);
 /* Asserts that the source fails with a message that holds both texts. */
 void assert_refused (
     const gchar *source, const gchar *file, const gchar *cause);
+/* The same, while the process may grow by no more than 256 MiB. */
+void assert_refused_in_little_memory (
+    const gchar *source, const gchar *file, const gchar *cause);
 
 /* One sample of a frame in any of the plugin's formats. */
 gdouble run_sample (const Run *run, guint frame, guint x, guint y, guint c);
@@ -38,6 +48,8 @@ void assert_kinds (const Run *run, const gchar *kinds);
 void write_text (const gchar *path, const gchar *text);
 /* Overwrites 64 bytes, from a fraction of the file's size on. */
 void damage_file (const gchar *path, gdouble position);
+void overwrite (
+    const gchar *path, gsize offset, gconstpointer bytes, gsize size);
 void cut_file (const gchar *path, gdouble kept_fraction);
 
 /* Adds a test case whose tests each run in an empty temporary folder. */

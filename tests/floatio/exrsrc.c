@@ -283,6 +283,47 @@ GST_START_TEST (unusable_input_is_refused)
 }
 GST_END_TEST
 
+/* Sets two numbers of an attribute's value, from @offset on. */
+static void
+claim (const gchar *path, const gchar *attribute, gsize offset, gint32 number)
+{
+  g_autofree gchar *bytes = NULL;
+  gsize size, at = 0;
+
+  ck_assert (g_file_get_contents (path, &bytes, &size, NULL));
+  while (!g_str_equal (bytes + at, attribute))
+    ck_assert_uint_lt (++at, size);
+  at += strlen (bytes + at) + 1;
+  at += strlen (bytes + at) + 1; /* the type, which its size follows */
+  overwrite (path, at + 4 + offset, (gint32[]){ number, number }, 8);
+}
+
+GST_START_TEST (header_past_the_limits_is_refused)
+{
+  static const struct {
+    const gchar *attribute;
+    gsize offset;
+    gint32 number;
+    const gchar *cause;
+  } cases[] = {
+    { "displayWindow", 8, 32768,
+        "32769x32769, but a side must be from 1 to 32768" },
+    { "displayWindow", 8, 1000000000, "32768" },
+    { "dataWindow", 8, 1000000000, "65536" },
+    { "tiles", 0, 70000, "65536" },
+    { "dataWindow", 8, 65535, "damaged" },
+    { "displayWindow", 8, 32767, "does not fit in memory" },
+  };
+
+  write_half (
+      "a.exr", new_header (4, 4, IMF_ZIP_COMPRESSION), IMF_WRITE_RGB, TRUE);
+  claim ("a.exr", cases[__i__].attribute, cases[__i__].offset,
+      cases[__i__].number);
+  assert_refused_in_little_memory (
+      "exrsrc location=a.exr", "a.exr", cases[__i__].cause);
+}
+GST_END_TEST
+
 GST_START_TEST (real_sample_decodes)
 {
   g_autofree gchar *path =
@@ -308,6 +349,8 @@ exrsrc_suite (void)
   tcase_add_test (tests, sequence_is_ordered_and_timed);
   tcase_add_loop_test (tests, cut_file_is_refused, 0, IMF_DWAB_COMPRESSION + 1);
   tcase_add_test (tests, unusable_input_is_refused);
+  tcase_add_loop_test (
+      tests, header_past_the_limits_is_refused, 0, MALLOC_CAN_FAIL ? 6 : 5);
   if (g_getenv ("GST_CL_SAMPLES"))
     tcase_add_test (tests, real_sample_decodes);
   return suite;

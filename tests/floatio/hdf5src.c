@@ -387,7 +387,8 @@ GST_END_TEST
 GST_START_TEST (unwritten_frames_are_reported)
 {
   create_file ("a.h5");
-  write_array ("data", H5T_STD_U8LE, compressed_chunks (1, 4, 4), 3,
+  write_array ("data", H5T_STD_U8LE,
+      __i__ ? H5P_DEFAULT : compressed_chunks (1, 4, 4), 3,
       (hsize_t[]){ 2, 4, 4 }, NULL);
   close_file ();
 
@@ -421,6 +422,29 @@ GST_START_TEST (unusable_input_is_refused)
 }
 GST_END_TEST
 
+GST_START_TEST (header_past_the_limits_is_refused)
+{
+  static const struct {
+    hsize_t size[3], chunk[3];
+    const gchar *cause;
+  } cases[] = {
+    { { 1, 1, 32769 }, { 1, 1, 1 },
+        "32769x1, but a side must be from 1 to 32768" },
+    { { 1, (1ULL << 32) + 1, 1 }, { 1, 1, 1 }, "1x4294967297" },
+    { { (1 << 24) + 1, 1, 1 }, { 1, 1, 1 }, "at most 16777216" },
+    { { 2000000000, 4, 4 }, { 1, 1, 1 }, "at most 16777216" },
+    { { 1, 32768, 32768 }, { 1, 64, 64 }, "does not fit in memory" },
+    { { 9000, 1024, 1024 }, { 9000, 1, 64 }, "set rows lower" },
+  };
+
+  create_file ("a.h5");
+  write_array ("data", H5T_STD_U16LE,
+      chunks_of (cases[__i__].chunk, FALSE, TRUE), 3, cases[__i__].size, NULL);
+  close_file ();
+  assert_refused_in_little_memory (SOURCE, "a.h5", cases[__i__].cause);
+}
+GST_END_TEST
+
 GST_START_TEST (real_sample_reads)
 {
   g_autoptr (Run) run = run_source (
@@ -446,8 +470,10 @@ hdf5src_suite (void)
   tcase_add_loop_test (tests, unusable_angles_are_refused, 0, 4);
   tcase_add_test (tests, missing_plugin_is_named);
   tcase_add_loop_test (tests, large_chunks_decode_and_damage_is_found, 0, 3);
-  tcase_add_test (tests, unwritten_frames_are_reported);
+  tcase_add_loop_test (tests, unwritten_frames_are_reported, 0, 2);
   tcase_add_test (tests, unusable_input_is_refused);
+  tcase_add_loop_test (
+      tests, header_past_the_limits_is_refused, 0, MALLOC_CAN_FAIL ? 6 : 4);
   if (g_getenv ("GST_CL_SAMPLES"))
     tcase_add_test (tests, real_sample_reads);
   return suite;

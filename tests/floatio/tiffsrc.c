@@ -30,16 +30,6 @@ assert_frames (const Run *run, guint frames, guint first_row)
     assert_scan_frame (run, i, i, first_row);
 }
 
-static void
-overwrite (const gchar *path, guint64 offset, gconstpointer bytes, gsize size)
-{
-  FILE *file = fopen (path, "r+b");
-
-  fseek (file, offset, SEEK_SET);
-  ck_assert_uint_eq (fwrite (bytes, size, 1, file), 1);
-  fclose (file);
-}
-
 GST_START_TEST (every_way_of_saving_reads_alike)
 {
   static const TiffStyle styles[] = {
@@ -371,8 +361,41 @@ GST_START_TEST (unusable_input_is_refused)
   assert_refused ("tiffsrc location=c.tif", "c.tif", "colour");
   write_tiff ("d.tif", 0, 1, (TiffStyle){ .bits = 24 });
   assert_refused ("tiffsrc location=d.tif", "d.tif", "24-bit");
-  write_tiff ("e.tif", 0, 1, (TiffStyle){ .width = 40000, .height = 1 });
-  assert_refused ("tiffsrc location=e.tif", "e.tif", "32768");
+}
+GST_END_TEST
+
+/* Turns the field into a long one. */
+static void
+claim (const gchar *path, guint16 tag, guint32 value)
+{
+  guint32 at = find_field (path, 0, tag);
+
+  overwrite (path, at - 6, &(guint16){ TIFF_LONG }, 2);
+  overwrite (path, at, &value, 4);
+}
+
+GST_START_TEST (header_past_the_limits_is_refused)
+{
+  static const struct {
+    TiffStyle style;
+    guint16 tag;
+    guint32 value;
+    const gchar *cause;
+  } cases[] = {
+    { { 0 }, TIFFTAG_IMAGEWIDTH, 32769,
+        "32769x70, but a side must be from 1 to 32768" },
+    { { 0 }, TIFFTAG_IMAGEWIDTH, 2000000000, "32768" },
+    { { .strip_rows = 1 }, TIFFTAG_IMAGELENGTH, 500000, "32768" },
+    { { .strip_rows = 1 }, TIFFTAG_IMAGELENGTH, 2000000000, "damaged" },
+    { { .tile_side = 80 }, TIFFTAG_TILEWIDTH, 1 << 24, "tile is 16777216x80" },
+    { { .description = "ImageJ=\nimages=16777217" }, 0, 0, "at most 16777216" },
+  };
+
+  write_tiff ("a.tif", 0, 1, cases[__i__].style);
+  if (cases[__i__].tag)
+    claim ("a.tif", cases[__i__].tag, cases[__i__].value);
+  assert_refused_in_little_memory (
+      "tiffsrc location=a.tif", "a.tif", cases[__i__].cause);
 }
 GST_END_TEST
 
@@ -410,6 +433,7 @@ tiffsrc_suite (void)
   tcase_add_test (tests, reads_into_downstreams_pool);
   tcase_add_loop_test (tests, cut_file_is_refused, 0, 2);
   tcase_add_test (tests, unusable_input_is_refused);
+  tcase_add_loop_test (tests, header_past_the_limits_is_refused, 0, 6);
   if (g_getenv ("GST_CL_SAMPLES"))
     tcase_add_test (tests, real_sample_reads);
   return suite;
