@@ -191,6 +191,8 @@ add_pages (GstTiffFile *file, gboolean from_imagej, GArray *pages,
     return FALSE;
   g_array_append_val (pages, page);
   *last = *last || gst_tiff_list_repeats (file, pages);
+  if (!gst_frame_check_count (file->name, pages->len, error))
+    return FALSE;
   return *last ||
       gst_tiff_file_check (file,
           gst_tiff_file_go_to (file,
