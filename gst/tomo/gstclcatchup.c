@@ -23,9 +23,21 @@ leads_to_strict_sink (GstPad *source_pad, gpointer latency)
           gst_base_sink_is_qos_enabled (sink));
 }
 
+static GstClockTime
+query_latency (GstPad *source_pad)
+{
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  gboolean is_live = FALSE;
+  GstClockTime latency = 0;
+
+  if (gst_pad_query (source_pad, query))
+    gst_query_parse_latency (query, &is_live, &latency, NULL);
+  return is_live ? latency : 0;
+}
+
 /* The running time that a strict sink is showing now, or else 0. */
 static GstClockTime
-find_present (GstBaseTransform *element)
+find_present (GstBaseTransform *element, gboolean is_first)
 {
   GstClockTime latency = 0;
 
@@ -34,6 +46,9 @@ find_present (GstBaseTransform *element)
   GST_OBJECT_UNLOCK (element);
   if (!is_playing || !leads_to_strict_sink (element->srcpad, &latency))
     return 0;
+  /* A sink is told the latency only once it has a frame. */
+  if (is_first && latency == 0)
+    latency = query_latency (element->srcpad);
 
   const GstClockTime now =
       gst_element_get_current_running_time (GST_ELEMENT (element));
@@ -63,14 +78,15 @@ gst_cl_catch_up_stamp (
   const GstClockTime due = gst_segment_to_running_time (
       segment, GST_FORMAT_TIME, GST_BUFFER_PTS (slice));
   const GstClockTime earliest = self->earliest;
+  const gboolean is_first = !self->has_begun;
 
-  self->earliest = 0;
+  *self = (GstClCatchUp){ .has_begun = TRUE };
   if (!GST_CLOCK_TIME_IS_VALID (due) ||
-      (due >= earliest && due >= find_present (element)))
+      (due >= earliest && due >= find_present (element, is_first)))
     return;
   wait_until_done (slice);
 
-  const GstClockTime present = find_present (element);
+  const GstClockTime present = find_present (element, is_first);
   const GstClockTime possible = MAX (MAX (due, earliest), present);
   /* A sink would clip what lies past the end of the segment. */
   const GstClockTime pts = gst_segment_position_from_running_time (

@@ -7,8 +7,9 @@
 
 G_BEGIN_DECLS
 
-/* All zeros is a stream that is on time. */
+/* All zeros is a stream before its first slice. */
 typedef struct {
+  gboolean has_begun;
   GstClockTime earliest; /* running time for the next slice */
 } GstClCatchUp;
 
