@@ -87,12 +87,20 @@ load_pixels (Block block, int dx, int dy)
   (1 << (CHROMA_GAIN (IN_X_SUB, IN_X_COSITED) + \
        CHROMA_GAIN (IN_Y_SUB, IN_Y_COSITED)))
 
+/* read_code().even, for a subsampled plane. Picking the lanes first lets a CPU's
+ * compiler see that they are the samples as they were loaded. */
+INLINE uintH
+read_samples (Block block, int dx, int dy, COMPONENT)
+{
+  return read_plane (block, plane, bytes, 0, dx, dy).even >> bit & ((1u << depth) - 1);
+}
+
 /* The samples under the pixels an even @dx from the even lanes, interpolated
  * down the frame. Working on half vectors halves a CPU's work. */
 INLINE uintH
 chroma_column (Block block, int dx, int dy, COMPONENT)
 {
-  const uintH near = read_code (block, dx, dy, plane, bytes, bit, depth).even;
+  const uintH near = read_samples (block, dx, dy, plane, bytes, bit, depth);
   const bool is_lower = (block.row + dy) & 1;
 
   if (!IN_Y_SUB)
@@ -100,7 +108,7 @@ chroma_column (Block block, int dx, int dy, COMPONENT)
 
   const int toward = is_lower || IN_Y_COSITED ? 1 : -1;
   const uintH far =
-      read_code (block, dx, dy + toward, plane, bytes, bit, depth).even;
+      read_samples (block, dx, dy + toward, plane, bytes, bit, depth);
   return IN_Y_COSITED ? near + far : 3 * near + far;
 }
 
@@ -115,11 +123,11 @@ interpolate_code (Block block, int dx, int dy, COMPONENT)
       chroma_column (block, even_dx + 2, dy, plane, bytes, bit, depth);
 
   if (IN_X_COSITED)
-    return dx & 1 ? interleave (here + after, 2 * after)
-                  : interleave (2 * here, here + after);
+    return dx & 1 ? interleave_short (here + after, 2 * after)
+                  : interleave_short (2 * here, here + after);
   if (dx & 1)
-    return interleave (3 * here + after, here + 3 * after);
-  return interleave (
+    return interleave_short (3 * here + after, here + 3 * after);
+  return interleave_short (
       chroma_column (block, even_dx - 2, dy, plane, bytes, bit, depth) +
           3 * here,
       3 * here + after);

@@ -82,6 +82,17 @@ interleave (uintH even, uintH odd)
   return both;
 }
 
+/* For values below 2^16, which a CPU widens faster than it shuffles. */
+INLINE uintN
+interleave_short (uintH even, uintH odd)
+{
+#if IS_CPU
+  return CONVERT (uintN, VECTOR (as_ushort) (even | odd << 16));
+#else
+  return interleave (even, odd);
+#endif
+}
+
 /* x - zero, for integers below 2^23. GPUs convert at an eighth of the rate at
  * which they add. */
 INLINE floatN
