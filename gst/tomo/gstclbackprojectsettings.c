@@ -28,29 +28,6 @@ gst_cl_precision_get_type (void)
   return type;
 }
 
-/* A plain array's check would ignore a list that has an integer or a NaN, and
- * leave the old angles in force. Reading the list converts or reports those. */
-static void
-angles_spec_class_init (gpointer klass, gpointer unused)
-{
-  G_PARAM_SPEC_CLASS (klass)->value_validate = NULL;
-}
-
-static GParamSpec *
-make_angles_spec (GParamFlags flags)
-{
-  const GType type = g_type_register_static_simple (GST_TYPE_PARAM_ARRAY_LIST,
-      "GstClParamAngles", sizeof (GParamSpecClass), angles_spec_class_init,
-      sizeof (GstParamSpecArray), NULL, 0);
-  GstParamSpecArray *spec = g_param_spec_internal (type, "angles", "Angles",
-      "Angle of each row in degrees; overrides all others unless empty", flags);
-
-  spec->element_spec = g_param_spec_ref_sink (
-      g_param_spec_double ("angle", "Angle", "In degrees", -G_MAXDOUBLE,
-          G_MAXDOUBLE, 0, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
-  return G_PARAM_SPEC (spec);
-}
-
 void
 gst_cl_backproject_install_settings (GstClFilterClass *klass)
 {
@@ -70,7 +47,10 @@ gst_cl_backproject_install_settings (GstClFilterClass *klass)
         "Degrees that the rows cover, end excluded; if set, overrides the "
         "scan's angles",
         -MAX_DEGREES, MAX_DEGREES, 180, GST_CL_PARAM_LIVE),
-    make_angles_spec (not_animated),
+    /* Without an element type, so that a NaN is an error and not a zero. */
+    gst_param_spec_array ("angles", "Angles",
+        "Angle of each row in degrees; overrides all others unless empty", NULL,
+        not_animated),
     g_param_spec_int ("roi-x", "Region left",
         "First column of the slice to reconstruct, in pixels", -MAX_POSITION,
         MAX_POSITION, 0, GST_CL_PARAM_LIVE),

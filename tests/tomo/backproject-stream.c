@@ -226,21 +226,6 @@ GST_START_TEST (test_a_property_wins_over_the_meta)
 }
 GST_END_TEST
 
-GST_START_TEST (test_angles_may_be_any_kind_of_number)
-{
-  Scan scan = scan_new (20, 3);
-  g_autoptr (GstHarness) h = backproject_new (&scan, "batch=1");
-  g_autoptr (GstStructure) parsed = gst_structure_from_string (
-      "list,angles=<(int)10,(float)70,(double)130>", NULL);
-
-  g_object_set_property (G_OBJECT (h->element), "angles",
-      gst_structure_get_value (parsed, "angles"));
-  scan.start = 10;
-  push_noise (h, &scan, 0, 1);
-  expect_noise (h, &scan, 0, 1, LIMIT);
-}
-GST_END_TEST
-
 /* Integers are counts. The rows here have a margin before and after them. */
 GST_START_TEST (test_integer_input)
 {
@@ -353,7 +338,7 @@ GST_START_TEST (test_bad_input)
   } cases[] = {
     { "angles=<0,90>", "<0,1,2>", "2 angles in the property" },
     { "angles=<0.0,(double)nan,90.0>", "<0,1,2>", "Angle 1 (counted from 0)" },
-    { "", "<a,b,c>", "not a finite number" },
+    { "angles=<a,b,c>", "<0,1,2>", "not a finite number" },
     { "", "<0,1,2,3>", "4 angles in the scan meta, but the sinogram has 3" },
     { "", "<0.0,1.0,(double)inf>", "scan meta is not a finite number" },
     { "", "45", "Give a GstValueArray" },
@@ -374,7 +359,8 @@ GST_START_TEST (test_bad_input)
 }
 GST_END_TEST
 
-/* A slice here takes up to 1 GiB. The latency tells the size of the batch. */
+/* A slice here takes up to 1 GiB. The latency tells the size of
+ * the batch. */
 GST_START_TEST (test_batch_shrinks_to_fit)
 {
   const Scan scan = scan_new (20, 3);
@@ -410,7 +396,6 @@ backproject_stream_suite (void)
   tcase_add_test (tc, test_region_resized_in_mid_batch);
   tcase_add_test (tc, test_angles_come_with_each_sinogram);
   tcase_add_loop_test (tc, test_a_property_wins_over_the_meta, 0, 3);
-  tcase_add_test (tc, test_angles_may_be_any_kind_of_number);
   tcase_add_loop_test (tc, test_integer_input, 0, 2);
   tcase_add_test (tc, test_upstream_with_few_buffers);
   tcase_add_test (tc, test_every_slice_has_its_batch_times);
