@@ -221,6 +221,7 @@ gst_cl_rampfilter_configure (
   const GstVideoInfo *info = gst_cl_filter_get_info (filter, GST_PAD_SINK);
 
   gst_cl_rampfilter_release (filter);
+  gst_cl_scan_work_ahead (filter);
   self->length = MAX (1U << g_bit_storage (2 * info->width - 1), MIN_LENGTH);
   self->group = device->is_cpu ? 1 : MIN (self->length / POINTS_A_GPU_ITEM,
       MIN (device->max_group_size, MAX_GPU_GROUP));

@@ -143,6 +143,7 @@ gst_cl_ringfilter_configure (
   const gsize width = gst_cl_filter_get_info (filter, GST_PAD_SINK)->width;
 
   gst_cl_ringfilter_release (filter);
+  gst_cl_scan_work_ahead (filter);
   return gst_cl_scan_allocate (filter, &self->offsets, width, error) &&
       gst_cl_scan_allocate (
           filter, &self->figures, width * N_FIGURES * (BANDS + 1), error);
