@@ -43,6 +43,7 @@ typedef struct {
  * @kernel: the kernel to run, unless @prepare chooses another
  * @reach: how many pixels to the left or right the kernels read
  * @prepare: Optional. Adjusts the launch for one frame.
+ * @cpu_rows: Optional. As for gst_cl_pixel_pass_set_rows(), on a CPU only.
  */
 struct _GstClPixelFilterClass {
   GstClFilterClass parent_class;
@@ -54,8 +55,10 @@ struct _GstClPixelFilterClass {
   gboolean (*prepare) (
       GstClPixelFilter *self, GstClPixelRun *run, GError **error);
 
+  guint cpu_rows;
+
   /*< private >*/
-  gpointer padding[GST_PADDING];
+  gpointer padding[GST_PADDING - 1];
 };
 
 G_END_DECLS

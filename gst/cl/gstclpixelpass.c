@@ -65,7 +65,7 @@ gst_cl_pixel_pass_free (GstClPixelPass *pass)
 /**
  * gst_cl_pixel_pass_set_rows: (skip)
  * @pass: a pass
- * @rows: an even number
+ * @rows: an even number, or 0 for the usual height
  *
  * Sets `ROWS`, for kernels that do better with another height of block.
  */

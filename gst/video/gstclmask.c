@@ -121,6 +121,8 @@ gst_cl_mask_class_init (GstClMaskClass *klass)
   pixel_class->source = "#include \"mask.cl\"";
   pixel_class->kernel = "mask";
   pixel_class->prepare = gst_cl_mask_prepare;
+  /* A block is placed inside or outside the shape once for all its rows. */
+  pixel_class->cpu_rows = 4;
 
   for (guint i = 0; i < G_N_ELEMENTS (settings); i++)
     gst_cl_filter_class_install_setting (filter_class, settings[i]);

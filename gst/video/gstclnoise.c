@@ -84,6 +84,8 @@ gst_cl_noise_class_init (GstClNoiseClass *klass)
 
   pixel_class->source = "#include \"noise.cl\"";
   pixel_class->prepare = gst_cl_noise_prepare;
+  /* Rows hide the latency of each other's long chains of arithmetic. */
+  pixel_class->cpu_rows = 4;
   filter_class->reset = gst_cl_noise_reset;
 
   gst_cl_filter_class_install_setting (filter_class,
