@@ -32,32 +32,43 @@ gst_hdf5_slab_find_tile (
 static inline void
 copy_row (guint8 *out, const guint8 *in, gsize size)
 {
-  if (size < 8 || size > 64) {
+  if (size < 16 || size > 128) {
     memcpy (out, in, size);
     return;
   }
-  for (gsize i = 0; i < size - 8; i += 8)
-    memcpy (out + i, in + i, 8);
-  memcpy (out + size - 8, in + size - 8, 8);
+  for (gsize i = 0; i < size - 16; i += 16)
+    memcpy (out + i, in + i, 16);
+  memcpy (out + size - 16, in + size - 16, 16);
 }
 
-static inline void
-copy_rows (guint8 *out, gsize out_stride, const guint8 *in, gsize in_stride,
-    gsize size, gsize rows)
+/* Copies @rows rows from a band of tiles, whose first is @tile. They are those
+ * from @first on, @step apart. Writing row by row is what the caches like. */
+static void
+copy_band (const GstHdf5Slab *slab, const GstHdf5Box *tile, const guint8 *in,
+    gsize first, gsize step, gsize rows, guint8 *out, gsize stride)
 {
-  if (out_stride == size && in_stride == size) {
-    memcpy (out, in, rows * size);
+  gsize row_size = slab->box.count[2] * slab->sample_size;
+  gsize width = tile->count[2] * slab->sample_size;
+  gsize tile_size = tile->count[0] * tile->count[1] * width;
+
+  if (width == stride && step == 1) {
+    memcpy (out, in + first * width, rows * width);
     return;
   }
-  for (gsize y = 0; y < rows; y++)
-    copy_row (out + y * out_stride, in + y * in_stride, size);
+  for (gsize y = 0; y < rows; y++, first += step, out += stride) {
+    const guint8 *samples = in;
+    gsize x = 0;
+
+    for (; x + width < row_size; x += width, samples += tile_size)
+      copy_row (out + x, samples + first * width, width);
+    copy_row (out + x, samples + first * (row_size - x), row_size - x);
+  }
 }
 
 void
 gst_hdf5_slab_copy_frame (
     const GstHdf5Slab *slab, gint axis, guint index, const GstFrame *frame)
 {
-  gsize row_size = slab->box.count[2] * slab->sample_size;
   hsize_t point[3] = { 0 };
   GstHdf5Box tile;
 
@@ -66,16 +77,11 @@ gst_hdf5_slab_copy_frame (
     point[!axis] = slab->box.start[!axis] + y;
 
     const guint8 *in = gst_hdf5_slab_find_tile (slab, point, &tile);
-    guint8 *out = gst_frame_row (frame, y);
-    /* These two count a tile's rows. */
+    /* How many of a tile's rows a step along each axis passes. */
     const gsize steps[] = { tile.count[1], 1 };
-    gsize first = (index - tile.start[axis]) * steps[axis];
 
-    for (gsize x = 0, size; x < row_size; x += size) {
-      size = MIN (tile.count[2] * slab->sample_size, row_size - x);
-      copy_rows (out + x, frame->stride, in + first * size, steps[!axis] * size,
-          size, tile.count[!axis]);
-      in += tile.count[0] * tile.count[1] * size;
-    }
+    copy_band (slab, &tile, in, (index - tile.start[axis]) * steps[axis],
+        steps[!axis], tile.count[!axis], gst_frame_row (frame, y),
+        frame->stride);
   }
 }
