@@ -33,17 +33,24 @@ block_row_size (const GstTiffPage *page)
   return ((gsize) page->block_width * page->step * page->bits + 7) / 8;
 }
 
-/* Whether the page's rows are, byte for byte, the frame's. */
+/* Whether the page's samples are, byte for byte, the frame's. */
 static gboolean
-fits_frame (const Job *job)
+has_frame_samples (const Job *job)
 {
   const GstTiffPage *page = job->page;
   GstFrameFormat format = job->frame->shape.format;
 
-  return !page->tiled && page->step == 1 && page->shape.format == format &&
+  return page->step == 1 && page->shape.format == format &&
       page->bits == 8 * gst_frame_format_pixel_size (format) &&
-      (format != GST_FRAME_GRAY_F32 || page->type == GST_SAMPLE_F32) &&
-      job->frame->stride == block_row_size (page);
+      (format != GST_FRAME_GRAY_F32 || page->type == GST_SAMPLE_F32);
+}
+
+/* Whether its rows lie as the frame's do, too. */
+static gboolean
+fits_frame (const Job *job)
+{
+  return !job->page->tiled && has_frame_samples (job) &&
+      job->frame->stride == block_row_size (job->page);
 }
 
 /* Unsigned samples of up to 16 bits. Odd widths are packed high bit first. */
@@ -63,30 +70,45 @@ load_unsigned (const guint8 *samples, gsize index, guint bits)
 }
 
 static void
-store_row (const Job *job, guint x, guint y, const guint8 *samples)
+convert_row (const GstTiffPage *page, GstFrameFormat format, gpointer out,
+    const guint8 *samples, gsize count)
+{
+  if (format == GST_FRAME_GRAY_F32 && page->bits % 8 == 0) {
+    gst_samples_to_float (out, 1, samples, page->step, page->type, count);
+    return;
+  }
+  for (gsize i = 0; i < count; i++) {
+    guint value = load_unsigned (samples, i * page->step, page->bits);
+
+    if (format == GST_FRAME_GRAY8)
+      ((guint8 *) out)[i] = value;
+    else if (format == GST_FRAME_GRAY16)
+      ((guint16 *) out)[i] = value;
+    else
+      ((gfloat *) out)[i] = value;
+  }
+}
+
+/* Stores a block's rows from @top up to @end, at column @x of the page. */
+static void
+store_rows (
+    const Job *job, guint x, guint top, guint end, const guint8 *samples)
 {
   const GstTiffPage *page = job->page;
   GstFrameFormat format = job->frame->shape.format;
   gsize pixel_size = gst_frame_format_pixel_size (format);
   gsize count = MIN (page->block_width, page->shape.width - x);
-  gpointer out = (guint8 *) gst_frame_row (job->frame, y - job->first_row) +
-      x * pixel_size;
+  gsize row_size = block_row_size (page);
+  gboolean alike = has_frame_samples (job);
 
-  if (format == GST_FRAME_GRAY_F32 && page->bits % 8 == 0) {
-    gst_samples_to_float (out, 1, samples, page->step, page->type, count);
-  } else if (page->bits == 8 * pixel_size && page->step == 1) {
-    memcpy (out, samples, count * pixel_size);
-  } else {
-    for (gsize i = 0; i < count; i++) {
-      guint value = load_unsigned (samples, i * page->step, page->bits);
+  for (guint y = MAX (top, job->first_row); y < end; y++) {
+    const guint8 *in = samples + (y - top) * row_size;
+    guint8 *row = gst_frame_row (job->frame, y - job->first_row);
 
-      if (format == GST_FRAME_GRAY8)
-        ((guint8 *) out)[i] = value;
-      else if (format == GST_FRAME_GRAY16)
-        ((guint16 *) out)[i] = value;
-      else
-        ((gfloat *) out)[i] = value;
-    }
+    if (alike)
+      memcpy (row + x * pixel_size, in, count * pixel_size);
+    else
+      convert_row (page, format, row + x * pixel_size, in, count);
   }
 }
 
@@ -149,8 +171,8 @@ read_raw_rows (gconstpointer data, guint first, guint end, GError **error)
       return FALSE;
     if (page->byte_swapped)
       swap_bytes (samples, rows * row_size, page->bits);
-    for (guint i = 0; scratch && i < rows; i++)
-      store_row (job, 0, y + i, scratch + i * row_size);
+    if (scratch)
+      store_rows (job, 0, y, y + rows, scratch);
   }
   return TRUE;
 }
@@ -174,8 +196,8 @@ decode_block (const Job *job, TIFF *tiff, guint x, guint top, guint8 *scratch)
 
   if (decoded != size)
     return FALSE;
-  for (guint y = MAX (top, job->first_row); !direct && y < end; y++)
-    store_row (job, x, y, scratch + (y - top) * row_size);
+  if (!direct)
+    store_rows (job, x, top, end, scratch);
   return TRUE;
 }
 
