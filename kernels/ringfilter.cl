@@ -70,7 +70,8 @@ median (floatN *values, int count)
   return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-/* @order lists the rows by angle, unless it is null and they are in order. */
+/* With HAS_ORDER, @order lists the rows by angle. A test at run time would keep
+ * a GPU from waiting for several rows at once. */
 kernel void
 ring_measure (ROWS (in), global const uint *order, global float *figures,
     int width, int rows)
@@ -84,7 +85,7 @@ ring_measure (ROWS (in), global const uint *order, global float *figures,
 
     _Pragma ("unroll 4") for (int y = first; y < end; y++)
     {
-      global const SAMPLE *row = ROW (SAMPLE, in, order ? order[y] : y);
+      global const SAMPLE *row = ROW (SAMPLE, in, HAS_ORDER ? order[y] : y);
       floatN v[5];
 
       UNROLL
