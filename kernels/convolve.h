@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Circular convolution by Fourier transform, of a row that a work group holds.
+/* Circular convolution by Fourier transform, of a row in local memory.
  * The forward transform leaves the spectrum in bit-reversed order, which is
  * what the inverse takes, so nothing is ever sorted.
  *
- * The host defines LOG_LENGTH, GROUP (the work items) and IN_LOCAL_MEMORY. */
+ * The host defines LOG_LENGTH, and GROUP for the number of work items. */
 #include "rows.h"
 
 /* LANES neighbouring points. */
@@ -22,11 +22,7 @@ typedef struct __attribute__ ((aligned (8 * LANES))) {
 #define AT(row, vector) (row)[(vector) + ((vector) >> 4)]
 #define ROW_VECTORS (VECTORS + VECTORS / 16)
 
-#if IN_LOCAL_MEMORY
 typedef local Complex *Row;
-#else
-typedef global Complex *Row;
-#endif
 
 #define FOR_OWN(i, count) \
   for (int i = GROUP > 1 ? get_local_id (0) : 0; i < (count); i += GROUP)
@@ -35,7 +31,7 @@ INLINE void
 wait_for_group (void)
 {
 #if GROUP > 1
-  barrier (IN_LOCAL_MEMORY ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
+  barrier (CLK_LOCAL_MEM_FENCE);
 #endif
 }
 

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The filter is real and even, so two rows pass through it as the real and
- * imaginary part of one. */
+ * imaginary part of one.
+ *
+ * A padded row is PARTS times as long as the one in local memory. Each part
+ * takes every PARTS-th frequency: the row's pieces are folded into it, and its
+ * result is unfolded and added to the output. */
 #include "convolve.h"
 
 /* How far along its row a value that is not finite is replaced from. */
@@ -23,7 +27,7 @@ nearest_finite (global const SAMPLE *row, int x, int width)
 INLINE int
 padded_column (int x, int width)
 {
-  const int length = VECTORS * LANES;
+  const int length = PARTS * VECTORS * LANES;
 
   return x >= length - (length - width) / 2 ? 0 : min (x, width - 1);
 }
@@ -50,46 +54,105 @@ load_padded (global const SAMPLE *row, int x, int width)
                             : load_repaired (row, x, width);
 }
 
+typedef struct {
+  global const SAMPLE *in[2];
+  global float *out[2]; /* the same row twice at the end of an odd height */
+  int width;
+  int part;
+  global const Complex *shifts; /* move its frequencies to multiples of PARTS */
+} Pair;
+
+/* What a piece of the row is turned by, on top of the shifts. */
+INLINE Complex
+piece_shift (Pair pair, int piece)
+{
+  const float turns = -2.0f * (pair.part * piece % PARTS) / PARTS;
+
+  return (Complex){ cospi (turns), sinpi (turns) };
+}
+
+INLINE Complex
+shifted (Complex a, Pair pair, int i, Complex piece, bool is_inverse)
+{
+  if (PARTS == 1)
+    return a;
+  return turned (turned (a, pair.shifts[i], is_inverse), piece, is_inverse);
+}
+
+/* Returns the lanes in which a value was not finite. */
+INLINE intN
+fold_vector (Row row, Pair pair, int piece, int i, Complex shift, bool repairs)
+{
+  const int x = (piece * VECTORS + i) * LANES;
+  floatN values[2];
+
+  UNROLL
+  for (int r = 0; r < 2; r++)
+    values[r] = repairs ? load_repaired (pair.in[r], x, pair.width)
+                        : load_padded (pair.in[r], x, pair.width);
+
+  const Complex own =
+      shifted ((Complex){ values[0], values[1] }, pair, i, shift, false);
+  const Complex before = piece ? AT (row, i) : (Complex){ 0, 0 };
+
+  AT (row, i) = (Complex){ before.re + own.re, before.im + own.im };
+  return !(absolute (values[0]) + absolute (values[1]) < INFINITY);
+}
+
 INLINE void
-load_pair (
-    Row row, global const SAMPLE *first, global const SAMPLE *second, int width)
+fold (Row row, Pair pair)
 {
   intN is_damaged = 0;
 
-  /* With no branch between them, a GPU waits for all these loads at once. */
-  _Pragma ("unroll 8") FOR_OWN (i, VECTORS) {
-    const Complex pair = { load_padded (first, i * LANES, width),
-      load_padded (second, i * LANES, width) };
+  for (int piece = 0; piece < PARTS; piece++) {
+    const Complex shift = piece_shift (pair, piece);
 
-    is_damaged |= !(absolute (pair.re) + absolute (pair.im) < INFINITY);
-    AT (row, i) = pair;
+    /* With no branch between them, a GPU waits for these loads at once. */
+    _Pragma ("unroll 8") FOR_OWN (i, VECTORS)
+      is_damaged |= fold_vector (row, pair, piece, i, shift, false);
   }
   /* One NaN, or the logarithm of a zero count, would spread over the slice. */
-  if (in_any_lane (is_damaged))
+  for (int piece = 0; piece < PARTS && in_any_lane (is_damaged); piece++)
     FOR_OWN (i, VECTORS)
-      AT (row, i) = (Complex){ load_repaired (first, i * LANES, width),
-        load_repaired (second, i * LANES, width) };
+      fold_vector (row, pair, piece, i, piece_shift (pair, piece), true);
 }
 
+INLINE void
+unfold (Row row, Pair pair)
+{
+  for (int piece = 0; piece < (PARTS + 1) / 2; piece++) {
+    const Complex shift = piece_shift (pair, piece);
+    const int first = piece * VECTORS;
+
+    FOR_OWN (i, min (VECTORS, (pair.width + LANES - 1) / LANES - first)) {
+      const int x = (first + i) * LANES;
+      Complex sum = shifted (AT (row, i), pair, i, shift, true);
+
+      if (pair.part > 0) {
+        sum.re += load_floats (pair.out[0], x, pair.width);
+        sum.im += load_floats (pair.out[1], x, pair.width);
+      }
+      store_floats (sum.im, pair.out[1], x, pair.width);
+      store_floats (sum.re, pair.out[0], x, pair.width);
+    }
+  }
+}
+
+/* @roots is followed by the shifts of each part. */
 kernel void
 ramp_filter (ROWS (in), ROWS (out), int width, int rows,
-    global const Complex *restrict roots, global const floatN *restrict gains,
-    global Complex *scratch)
+    global const Complex *restrict roots, global const floatN *restrict gains)
 {
-#if IN_LOCAL_MEMORY
   local Complex row[ROW_VECTORS];
-#else
-  Row row = scratch + get_group_id (0) * ROW_VECTORS;
-#endif
   const int y = 2 * get_group_id (0), next_y = min (y + 1, rows - 1);
 
-  load_pair (row, ROW (SAMPLE, in, y), ROW (SAMPLE, in, next_y), width);
-  convolve (row, roots, gains);
-  FOR_OWN (i, (width + LANES - 1) / LANES) {
-    const Complex pair = AT (row, i);
+  for (int part = 0; part < PARTS; part++) {
+    const Pair pair = { { ROW (SAMPLE, in, y), ROW (SAMPLE, in, next_y) },
+      { ROW (float, out, y), ROW (float, out, next_y) }, width, part,
+      roots + (part + 1) * VECTORS };
 
-    store_floats (pair.re, ROW (float, out, y), i * LANES, width);
-    if (next_y > y)
-      store_floats (pair.im, ROW (float, out, next_y), i * LANES, width);
+    fold (row, pair);
+    convolve (row, roots, gains + part * VECTORS);
+    unfold (row, pair);
   }
 }

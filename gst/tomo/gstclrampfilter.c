@@ -18,9 +18,9 @@
 
 enum {
   MIN_LENGTH = 256,
-  /* Rows too long for local memory are filtered in this much at a time. */
-  MAX_SCRATCH_BYTES = 32 << 20,
-  /* These two follow kernels/convolve.h. */
+  MAX_PART = 8192, /* stays in a CPU's cache */
+  /* These follow kernels/convolve.h. */
+  BYTES_A_POINT = 9, /* with the gaps */
   CPU_LANES = 16,
   POINTS_A_GPU_ITEM = 16,
   MAX_GPU_GROUP = 256,
@@ -42,9 +42,9 @@ struct _GstClRampfilter {
 
   GstClProgram *program;
   guint length; /* of a padded row */
+  guint part;   /* the length of its parts, as in rampfilter.cl */
   gsize group;
-  guint pairs; /* of rows, in a launch */
-  GstMemory *roots, *scratch, *response;
+  GstMemory *roots, *response;
   Window window; /* of the response */
 };
 
@@ -101,9 +101,9 @@ reverse_bits (guint index, guint length)
 
 /* Sampling |f| itself would shift the slice's level; the transform of the
  * sampled impulse response does not. It includes the inverse's 1 / length, and
- * is in bit-reversed order. */
+ * is given part by part, in bit-reversed order. */
 static gfloat *
-make_response (guint length, Window window)
+make_response (guint length, guint part, Window window)
 {
   g_autofree gdouble *impulse = g_new0 (gdouble, length);
   g_autofree GstFFTF64Complex *spectrum =
@@ -118,7 +118,7 @@ make_response (guint length, Window window)
   gst_fft_f64_free (fft);
 
   for (guint i = 0; i < length; i++) {
-    const guint frequency = reverse_bits (i, length);
+    const guint frequency = i / part + length / part * reverse_bits (i % part, part);
     const guint k = MIN (frequency, length - frequency);
 
     response[i] =
@@ -137,7 +137,7 @@ ensure_response (GstClRampfilter *self, GError **error)
   if (self->response && self->window == window)
     return TRUE;
 
-  g_autofree gfloat *response = make_response (self->length, window);
+  g_autofree gfloat *response = make_response (self->length, self->part, window);
   g_clear_pointer (&self->response, gst_memory_unref);
   self->window = window;
   self->response =
@@ -146,37 +146,33 @@ ensure_response (GstClRampfilter *self, GError **error)
   return self->response != NULL;
 }
 
-/* As transform_points() expects them, in runs of @lanes real and then @lanes
- * imaginary parts. */
-static GstMemory *
-make_roots (GstClContext *context, guint length, guint lanes, GError **error)
+/* Tables have runs of @lanes real and then @lanes imaginary parts. */
+static void
+set_root (gfloat *table, guint lanes, guint index, gdouble turns)
 {
-  g_autofree gfloat *roots = g_new0 (gfloat, (gsize) 2 * length);
+  gfloat *root = &table[2 * index - index % lanes];
 
-  for (guint h = 1; h < length; h *= 2)
-    for (guint j = 0; j < h; j++) {
-      gfloat *root = &roots[2 * (h + j) - (h + j) % lanes];
-
-      root[0] = cos (G_PI * j / h);
-      root[lanes] = -sin (G_PI * j / h);
-    }
-  return gst_cl_memory_new_from_data (
-      context, roots, length * sizeof (cl_float2), error);
+  root[0] = cos (2 * G_PI * turns);
+  root[lanes] = -sin (2 * G_PI * turns);
 }
 
-static gboolean
-filter_rows (GstClRampfilter *self, GstClJob *job, GstClRows from, GstClRows to,
-    gint columns, gint rows, GError **error)
+static GstMemory *
+make_roots (GstClRampfilter *self, guint lanes, GError **error)
 {
-  const GstClRange range = { { (rows + 1) / 2 * self->group },
-    { self->group } };
-  const GstClArg args[] = { GST_CL_ARG_ROWS (IN, from),
-    GST_CL_ARG_ROWS (OUT, to), GST_CL_ARG_INT (columns), GST_CL_ARG_INT (rows),
-    GST_CL_ARG_IN (Complex, self->roots), GST_CL_ARG_IN (floatN, self->response),
-    GST_CL_ARG_OUT (Complex, self->scratch) };
+  const gsize count = self->part + self->length;
+  g_autofree gfloat *table = g_new0 (gfloat, 2 * count);
 
-  return gst_cl_job_launch (job, self->program, "ramp_filter", &range, args,
-      G_N_ELEMENTS (args), error);
+  for (guint h = 1; h < self->part; h *= 2)
+    for (guint j = 0; j < h; j++)
+      set_root (table, lanes, h + j, 0.5 * j / h);
+  for (guint i = 0; i < self->length; i++) {
+    const guint shift = (i / self->part) * (i % self->part);
+
+    set_root (table, lanes, self->part + i, (gdouble) shift / self->length);
+  }
+  return gst_cl_memory_new_from_data (
+      gst_cl_filter_get_context (GST_CL_FILTER (self)), table,
+      count * sizeof (cl_float2), error);
 }
 
 static gboolean
@@ -184,20 +180,19 @@ gst_cl_rampfilter_filter (GstClFilter *filter, GstClJob *job, GstBuffer *input,
     const GstClFrame *in, const GstClFrame *out, GError **error)
 {
   GstClRampfilter *self = GST_CL_RAMPFILTER (filter);
-  GstClRows from = in->planes[0], to = out->planes[0];
-  const gint step = 2 * self->pairs;
 
   if (!ensure_response (self, error))
     return FALSE;
 
-  for (gint left = in->info->height; left > 0; left -= step) {
-    if (!filter_rows (
-            self, job, from, to, in->info->width, MIN (left, step), error))
-      return FALSE;
-    from.offset += step * from.stride;
-    to.offset += step * to.stride;
-  }
-  return TRUE;
+  const gsize pairs = (in->info->height + 1) / 2;
+  const GstClRange range = { { pairs * self->group }, { self->group } };
+  const GstClArg args[] = { GST_CL_ARG_ROWS (IN, in->planes[0]),
+    GST_CL_ARG_ROWS (OUT, out->planes[0]), GST_CL_ARG_INT (in->info->width),
+    GST_CL_ARG_INT (in->info->height), GST_CL_ARG_IN (Complex, self->roots),
+    GST_CL_ARG_IN (floatN, self->response) };
+
+  return gst_cl_job_launch (job, self->program, "ramp_filter", &range, args,
+      G_N_ELEMENTS (args), error);
 }
 
 static void
@@ -206,7 +201,6 @@ gst_cl_rampfilter_release (GstClFilter *filter)
   GstClRampfilter *self = GST_CL_RAMPFILTER (filter);
 
   g_clear_pointer (&self->roots, gst_memory_unref);
-  g_clear_pointer (&self->scratch, gst_memory_unref);
   g_clear_pointer (&self->response, gst_memory_unref);
   g_clear_pointer (&self->program, gst_cl_program_unref);
 }
@@ -216,32 +210,24 @@ gst_cl_rampfilter_configure (
     GstClFilter *filter, GstCaps *in_caps, GstCaps *out_caps, GError **error)
 {
   GstClRampfilter *self = GST_CL_RAMPFILTER (filter);
-  GstClContext *context = gst_cl_filter_get_context (filter);
-  const GstClDeviceInfo *device = gst_cl_context_get_device (context);
-  const GstVideoInfo *info = gst_cl_filter_get_info (filter, GST_PAD_SINK);
+  const GstClDeviceInfo *device =
+      gst_cl_context_get_device (gst_cl_filter_get_context (filter));
+  const gint width = gst_cl_filter_get_info (filter, GST_PAD_SINK)->width;
+  const guint fitting = 1U << (g_bit_storage (device->local_memory / BYTES_A_POINT) - 1);
 
   gst_cl_rampfilter_release (filter);
   gst_cl_scan_work_ahead (filter);
-  self->length = MAX (1U << g_bit_storage (2 * info->width - 1), MIN_LENGTH);
-  self->group = device->is_cpu ? 1 : MIN (self->length / POINTS_A_GPU_ITEM,
-      MIN (device->max_group_size, MAX_GPU_GROUP));
+  self->length = MAX (1U << g_bit_storage (2 * width - 1), MIN_LENGTH);
+  self->part = MIN (self->length, MIN (fitting, MAX_PART));
+  self->group = device->is_cpu ? 1
+      : MIN (self->part / POINTS_A_GPU_ITEM,
+            MIN (device->max_group_size, MAX_GPU_GROUP));
+  self->roots = make_roots (self, device->is_cpu ? CPU_LANES : 1, error);
 
-  /* A complex row with its gaps. */
-  const gsize row_floats = 2 * self->length + self->length / 8;
-  const gboolean is_local = row_floats * sizeof (gfloat) < device->local_memory;
-  g_autofree gchar *options = g_strdup_printf (
-      "-DLOG_LENGTH=%u -DGROUP=%" G_GSIZE_FORMAT " -DIN_LOCAL_MEMORY=%d",
-      g_bit_storage (self->length - 1), self->group, is_local);
-
-  self->pairs = (info->height + 1) / 2;
-  if (!is_local)
-    self->pairs =
-        MIN (self->pairs, MAX_SCRATCH_BYTES / sizeof (gfloat) / row_floats);
-  self->roots = make_roots (
-      context, self->length, device->is_cpu ? CPU_LANES : 1, error);
+  g_autofree gchar *options =
+      g_strdup_printf ("-DLOG_LENGTH=%u -DPARTS=%u -DGROUP=%" G_GSIZE_FORMAT,
+          g_bit_storage (self->part - 1), self->length / self->part, self->group);
   return self->roots &&
-      gst_cl_scan_allocate (filter, &self->scratch,
-          is_local ? 1 : self->pairs * row_floats, error) &&
       gst_cl_scan_build (
           filter, "rampfilter.cl", options, &self->program, error);
 }

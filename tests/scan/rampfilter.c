@@ -16,6 +16,7 @@ GST_START_TEST (matches_convolution)
 { "GRAY_F32LE", { 2048, 3, 4 } },
 { "GRAY_F32LE", { 2560, 4, 0 } },
     { "GRAY_F32LE", { 9000, 2, 0 } },
+    { "GRAY_F32LE", { 16385, 1, 0 } },
   };
   const TestShape *shape = &cases[__i__].shape;
   g_autoptr (Picture) in =
@@ -30,48 +31,26 @@ GST_END_TEST
 
 GST_START_TEST (values_that_are_not_finite_do_not_spread)
 {
-  g_autoptr (Picture) in = floats_new (70, 3);
+  const gint width = __i__ ? 4100 : 70, last = width - 1;
+ g_autoptr (Picture) in = floats_new (width, 3);
 
   picture_randomize (in, 3);
   AT (in, 0, 0) = AT (in, 1, 0);
   AT (in, 31, 0) = AT (in, 30, 0);
   AT (in, 32, 0) = AT (in, 33, 0);
-  AT (in, 69, 1) = AT (in, 68, 1);
-  for (gint x = 0; x < 70; x++)
+  AT (in, last, 1) = AT (in, last - 1, 1);
+  for (gint x = 0; x < width; x++)
     AT (in, x, 2) = 0;
 
   g_autoptr (Picture) expected = reference_ramp (in);
   AT (in, 0, 0) = AT (in, 31, 0) = NAN;
   AT (in, 32, 0) = INFINITY;
-  AT (in, 69, 1) = -INFINITY;
-  for (gint x = 0; x < 70; x++)
+  AT (in, last, 1) = -INFINITY;
+  for (gint x = 0; x < width; x++)
     AT (in, x, 2) = NAN;
 
   g_autoptr (Picture) out = filter_picture ("clrampfilter", in, 0);
   assert_all_near (out, expected, 1e-5);
-}
-GST_END_TEST
-
-/* These rows fit no GPU's local memory, nor all at once in global. */
-GST_START_TEST (large_sinogram_goes_in_passes)
-{
-  enum {
-    WIDTH = 16385,
- ROWS = 131,
-    PERIOD = 5
-  };
-  g_autoptr (Picture) rows = floats_new (WIDTH, PERIOD);
-  g_autoptr (Picture) in = floats_new (WIDTH, ROWS);
-
-  picture_randomize (rows, 2);
-  FOR_PIXELS (in, x, y)
-  AT (in, x, y) = AT (rows, x, y % PERIOD);
-
-  g_autoptr (Picture) out = filter_picture ("clrampfilter", in, 0);
-  g_autoptr (Picture) filtered = reference_ramp (rows);
-  FOR_PIXELS (in, x, y)
-  AT (in, x, y) = AT (filtered, x, y % PERIOD);
-  assert_all_near (out, in, 1e-5);
 }
 GST_END_TEST
 
@@ -104,9 +83,8 @@ clrampfilter_suite (void)
   TCase *tests = tcase_create ("general");
 
   suite_add_tcase (suite, tests);
-  tcase_add_loop_test (tests, matches_convolution, 0, 9);
-  tcase_add_test (tests, values_that_are_not_finite_do_not_spread);
-  tcase_add_test (tests, large_sinogram_goes_in_passes);
+  tcase_add_loop_test (tests, matches_convolution, 0, 10);
+  tcase_add_loop_test (tests, values_that_are_not_finite_do_not_spread, 0, 2);
   tcase_add_test (tests, windows_have_their_gains);
   return suite;
 }
