@@ -138,7 +138,7 @@ read_plane (Block block, int plane, int bytes, int word, int dx, int dy)
   global const uchar *row =
       block.in[plane] + (size_t) y * block.in_stride[plane];
 
-  if (IS_RAGGED && block.is_edge)
+  if (block.is_edge)
     return read_edge_word (row, block.x + dx, block.width, bytes, word, x_sub);
   return read_word (row, block.x, dx, block.width, bytes, word, x_sub);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Surrounds the statements that a user gives to clkernel. They run on one
- * pixel at a time or, if the host sets IN_VECTORS, on LANES at once. */
+ * pixel at a time or, if the host sets IN_VECTORS, on LANES at once. It sets
+ * HAS_PLAIN_READS if they call at() a few times, with numbers for offsets. */
 #include "pixel.h"
 
 typedef struct {
@@ -10,8 +11,9 @@ typedef struct {
 INLINE Neighbour
 load_neighbour (Block block, int dx, int dy)
 {
-  /* Beyond the margin of an inner block, only the clamped loads are safe. */
-  block.is_edge |= IS_CPU && (dx < -REACH || dx > REACH);
+  /* Beyond the margin of an inner block, only the clamped loads are safe. On a
+   * GPU, only they keep an unknown offset from indexing registers. */
+  block.is_edge |= IS_CPU ? dx < -REACH || dx > REACH : !HAS_PLAIN_READS;
 
   const Pixels rgb = load_rgb (block, dx, dy);
   return (Neighbour){ rgb.c[0], rgb.c[1], rgb.c[2],
@@ -78,8 +80,9 @@ pick_lane (Neighbour all, int lane)
 
 #define at(dx, dy) pick_lane (load_neighbour (block_, dx, dy), lane_)
 
-/* A copy of each at() for each lane takes far too long to compile. */
-#if REACH
+/* Unrolled, the lanes share their loads and run ten times as fast. With other
+ * reads that would take a CPU minutes to compile, and gain nothing. */
+#if IS_CPU && !HAS_PLAIN_READS
 #define UNROLL_LANES
 #else
 #define UNROLL_LANES UNROLL

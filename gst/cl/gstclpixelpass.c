@@ -19,6 +19,7 @@ struct _GstClPixelPass {
   gchar *source;
   guint reach;
   guint rows; /* or 0 for the usual number */
+  guint max_gpu_lanes;
 
   /* The program of the last run, and what it was made for. */
   GstClProgram *program;
@@ -42,6 +43,7 @@ gst_cl_pixel_pass_new (const gchar *source, guint reach)
 
   pass->source = g_strdup (source);
   pass->reach = reach;
+  pass->max_gpu_lanes = G_MAXUINT;
   pass->signature = g_string_new (NULL);
   pass->next_signature = g_string_new (NULL);
   return pass;
@@ -75,6 +77,22 @@ gst_cl_pixel_pass_set_rows (GstClPixelPass *pass, guint rows)
   g_return_if_fail (rows % 2 == 0);
 
   pass->rows = rows;
+}
+
+/**
+ * gst_cl_pixel_pass_limit_lanes: (skip)
+ * @pass: a pass
+ * @lanes: 2 or 4
+ *
+ * Lowers `LANES` on a GPU, for kernels with so many loads that they would be
+ * slow to compile.
+ */
+void
+gst_cl_pixel_pass_limit_lanes (GstClPixelPass *pass, guint lanes)
+{
+  g_return_if_fail (lanes == 2 || lanes == 4);
+
+  pass->max_gpu_lanes = lanes;
 }
 
 static guint
@@ -127,7 +145,7 @@ choose_variant (const GstClPixelPass *pass, const GstClDeviceInfo *device,
     .in = describe_side (in, device->is_cpu),
     .out = describe_side (out, device->is_cpu),
     .is_cpu = device->is_cpu,
-    .lanes = device->is_cpu ? CPU_LANES : gpu_lanes (in->info, out->info),
+    .lanes = device->is_cpu ? CPU_LANES : MIN (gpu_lanes (in->info, out->info), pass->max_gpu_lanes),
     .rows = pass->rows                     ? pass->rows
         : pass->reach                      ? NEIGHBOURHOOD_ROWS
         : has_row_pairs || !device->is_cpu ? 2

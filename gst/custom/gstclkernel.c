@@ -18,7 +18,7 @@ G_DECLARE_FINAL_TYPE (GstClKernel, gst_cl_kernel, GST, CL_KERNEL, GstClFilter)
 typedef struct {
   GstClSettings *settings; /* owns the names in @params */
   gchar *source;
-  guint reach;
+  GstClUserShape shape;
   GstClPixelPass *pass;
   GstClParams params;
 } Version;
@@ -50,7 +50,7 @@ version_new (GstClSettings *settings, GError **error)
   g_autoptr (Version) version = g_new0 (Version, 1);
 
   version->settings = gst_cl_settings_ref (settings);
-  version->source = gst_cl_user_source_load (settings, &version->reach, error);
+  version->source = gst_cl_user_source_load (settings, &version->shape, error);
   if (!version->source ||
       !gst_cl_user_params_init (&version->params,
           g_value_get_boxed (gst_cl_settings_get (settings, "uniforms")),
@@ -58,7 +58,9 @@ version_new (GstClSettings *settings, GError **error)
     return NULL;
 
   gst_cl_params_set (&version->params, "time", GST_CL_ARG_FLOAT (0));
-  version->pass = gst_cl_pixel_pass_new (version->source, version->reach);
+  version->pass = gst_cl_pixel_pass_new (version->source, version->shape.reach);
+  if (version->shape.gpu_lanes)
+    gst_cl_pixel_pass_limit_lanes (version->pass, version->shape.gpu_lanes);
   return g_steal_pointer (&version);
 }
 
@@ -93,7 +95,7 @@ version_run (Version *version, const Frame *frame, GError **error)
 
   /* Each row is a copy of every at(), and NVIDIA's compiler is slow
    * at those. */
-  if (version->reach && !gst_cl_context_get_device (context)->is_cpu)
+  if (version->shape.reach && !gst_cl_context_get_device (context)->is_cpu)
     gst_cl_pixel_pass_set_rows (version->pass, 2);
   gst_cl_params_set (
       &version->params, "time", GST_CL_ARG_FLOAT (frame->seconds));

@@ -4,9 +4,10 @@
 
 #include <string.h>
 
-/* Any distance works, but on a CPU loads within this one are faster. */
 enum {
+  /* Any distance works, but on a CPU loads within this one are faster. */
   REACH = 8,
+  MAX_PLAIN_READS = 32,
 };
 
 #define UTF8_BOM "\xef\xbb\xbf"
@@ -43,9 +44,36 @@ mentions (const gchar *code, const gchar *pattern)
       pattern, code, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 
+static guint
+count_matches (const gchar *code, const gchar *pattern)
+{
+  g_auto (GStrv) between = g_regex_split_simple (pattern, code, G_REGEX_RAW, 0);
+
+  return MAX (g_strv_length (between), 1) - 1;
+}
+
+/* A miscount of the reads, as in a comment, changes only the speed. */
+static gchar *
+surround_statements (const gchar *code, const gchar *name, GstClUserShape *shape)
+{
+  const gboolean in_vectors = mentions (code, "\\bfloatN\\b");
+  const guint reads = count_matches (code, "\\bat\\b");
+  const gboolean is_plain = reads <= MAX_PLAIN_READS &&
+      reads == count_matches (code, "\\bat\\s*\\([-+\\s\\d]+,[-+\\s\\d]+\\)");
+
+  *shape = (GstClUserShape){ reads ? REACH : 0 };
+  if (!is_plain || (reads && !in_vectors))
+    shape->gpu_lanes = is_plain ? 4 : 2;
+  return g_strdup_printf ("#define IN_VECTORS %d\n#define HAS_PLAIN_READS %d\n"
+                          "#include \"statements.h\"\nBEGIN_STATEMENTS\n"
+                          "#line 1 \"%s\"\n%s\nEND_STATEMENTS (%s)\n",
+      in_vectors, is_plain, name, code,
+      mentions (code, "\\ba\\b") ? "0" : "KEEP_ALPHA");
+}
+
 gchar *
 gst_cl_user_source_load (
-    const GstClSettings *settings, guint *reach, GError **error)
+    const GstClSettings *settings, GstClUserShape *shape, GError **error)
 {
   const gchar *source =
       g_value_get_string (gst_cl_settings_get (settings, "source"));
@@ -81,15 +109,10 @@ gst_cl_user_source_load (
     g_autofree gchar *program = g_regex_replace_literal (
         include, code, -1, 0, "#include \"pixel.h\"", 0, NULL);
 
-    *reach = REACH;
-    return g_strdup_printf ("#line 1 \"%s\"\n%s\n", name, program);
+    *shape = (GstClUserShape){ REACH };
+ return g_strdup_printf ("#line 1 \"%s\"\n%s\n", name, program);
   }
-  *reach = mentions (code, "\\bat\\b") ? REACH : 0;
-  return g_strdup_printf ("#define IN_VECTORS %d\n"
-                          "#include \"statements.h\"\nBEGIN_STATEMENTS\n"
-                          "#line 1 \"%s\"\n%s\nEND_STATEMENTS (%s)\n",
-      mentions (code, "\\bfloatN\\b"), name, code,
-      mentions (code, "\\ba\\b") ? "0" : "KEEP_ALPHA");
+  return surround_statements (code, name, shape);
 }
 
 gboolean

@@ -11,6 +11,12 @@ static const struct {
       "floatN gy = at(-1,1).luma + at(1,1).luma + 2 * at(0,1).luma - "
       "(at(-1,-1).luma + at(1,-1).luma + 2 * at(0,-1).luma);"
       "r = g = b = 0.5f * fast_sqrt(gx * gx + gy * gy);" },
+  { "clkernel-scalar-sobel", "clsobel",
+      "float gx = at(1,-1).luma - at(-1,-1).luma + 2 * (at(1,0).luma - "
+      "at(-1,0).luma) + (at(1,1).luma - at(-1,1).luma);"
+      "float gy = at(-1,1).luma + at(1,1).luma + 2 * at(0,1).luma - "
+      "(at(-1,-1).luma + at(1,-1).luma + 2 * at(0,-1).luma);"
+      "r = g = b = 0.5f * native_sqrt(gx * gx + gy * gy);" },
   { "clkernel-sepia", "clsepia",
       "floatN v = at(0,0).luma;"
       "r = v < 0.085f ? (((-3605.984f * v + 708.7939f) * v - 50.93341f) * v + "

@@ -40,6 +40,30 @@ GST_START_TEST (runs_a_pixel_at_a_time)
 GST_END_TEST
 
 static Color
+box_blur (gint x, gint y, gconstpointer data)
+{
+  const Picture *in = ((const Reference *) data)->in;
+  Color out = picture_get_rgb (in, x, y);
+
+  out.c[0] = 0;
+  for (gint i = 0; i < 9; i++)
+    out.c[0] += picture_get_rgb (in, x + i % 3 - 1, y + i / 3 - 1).c[0] / 9;
+  return picture_from_rgb (in, out);
+}
+
+GST_START_TEST (reads_in_a_loop)
+{
+  g_autofree gchar *launch = g_strdup_printf (
+      "clkernel source=\"%s sum = 0; for (int i = 0; i < 9; i++) "
+      "sum += at(i %% 3 - 1, i / 3 - 1).r; r = sum / 9;\"",
+      __i__ % 2 ? "floatN" : "float");
+
+  check_against_reference (
+      launch, __i__ < 2 ? "I420" : "RGB", "", box_blur, NULL, 0.01);
+}
+GST_END_TEST
+
+static Color
 stored_luma (gint x, gint y, gconstpointer data)
 {
   const Picture *in = ((const Reference *) data)->in;
@@ -215,7 +239,8 @@ clkernel_suite (void)
   tcase_add_loop_test (
       tests, runs_on_every_format, 0, test_format_count (TRUE));
   tcase_add_loop_test (tests, runs_a_pixel_at_a_time, 0, 2);
-  tcase_add_test (tests, luma_is_the_stored_one);
+  tcase_add_loop_test (tests, reads_in_a_loop, 0, 3);
+ tcase_add_test (tests, luma_is_the_stored_one);
   tcase_add_test (tests, counts_the_rows_of_both_fields);
   tcase_add_test (tests, takes_ordinary_c);
   tcase_add_test (tests, reads_at_any_distance_and_writes_alpha);
