@@ -95,6 +95,7 @@ gst_cl_catch_up_stamp (
     return;
 
   GST_BUFFER_PTS (slice) = pts;
+  GST_BUFFER_DTS (slice) = GST_CLOCK_TIME_NONE; /* sinks would prefer it */
   self->earliest = possible +
       (GST_BUFFER_DURATION_IS_VALID (slice)
               ? (GstClockTime) (GST_BUFFER_DURATION (slice) / segment->rate / 2)

@@ -66,6 +66,22 @@ GST_START_TEST (test_late_slices_catch_up)
 }
 GST_END_TEST
 
+/* Sources with do-timestamp set it, and most sinks prefer it to the PTS. */
+GST_START_TEST (test_a_late_slice_loses_its_dts)
+{
+  const Scan scan = scan_new (20, 9);
+  g_autoptr (GstHarness) h =
+      watched_harness ("", "sync=true qos=true", 0, NOW * SLICE_DURATION);
+  GstBuffer *sinogram = noise_sinogram (&scan, 0);
+
+  set_scan_caps (h, &scan, "GRAY_F32LE");
+  GST_BUFFER_DTS (sinogram) = GST_BUFFER_PTS (sinogram);
+
+  g_autoptr (GstBuffer) slice = gst_harness_push_and_pull (h, sinogram);
+  ck_assert_uint_eq (GST_BUFFER_DTS_OR_PTS (slice), NOW * SLICE_DURATION);
+}
+GST_END_TEST
+
 /* The sink does not know the latency yet, but will when it shows the slice. */
 GST_START_TEST (test_a_first_slice_within_the_latency_is_on_time)
 {
@@ -105,6 +121,7 @@ backproject_late_suite (void)
 
   suite_add_tcase (suite, tc);
   tcase_add_loop_test (tc, test_late_slices_catch_up, 0, 5);
+  tcase_add_test (tc, test_a_late_slice_loses_its_dts);
   tcase_add_test (tc, test_a_first_slice_within_the_latency_is_on_time);
   tcase_add_loop_test (tc, test_a_late_sink_costs_no_input, 0, 3);
   return suite;
