@@ -25,6 +25,13 @@ typedef struct {
   gboolean is_closed; /* the next such frame begins a new average */
 } Average;
 
+/* For darks and flats that are known only by their place in the stream. */
+typedef struct {
+  guint64 position;
+  guint taken; /* of the frames that passed for projections */
+  GstClockTime first_pts, last_taken_pts;
+} Place;
+
 struct _GstClFlatfield {
   GstClBatchFilter parent;
 
@@ -35,10 +42,7 @@ struct _GstClFlatfield {
   gboolean is_calibrated;
   gdouble calibrated_level;
 
-  /* For darks and flats that are known only by their place in the stream. */
-  guint64 position;
-  guint taken; /* of the frames that passed for projections */
-  GstClockTime first_pts, last_taken_pts;
+  Place place, last_projection;
   gboolean was_flushed;
   gboolean has_projections;
 };
@@ -58,7 +62,7 @@ static void
 restart_stream (GstClFlatfield *self)
 {
   close_averages (self);
-  self->position = self->taken = 0;
+  self->place = self->last_projection = (Place){ 0 };
   self->was_flushed = FALSE;
 }
 
@@ -69,9 +73,15 @@ follow_seek (GstClFlatfield *self, GstClockTime pts)
 {
   if (!self->was_flushed)
     return FALSE;
-  if (!GST_CLOCK_TIME_IS_VALID (pts) || pts <= self->first_pts)
-    restart_stream (self);
-  self->was_flushed = self->taken > 0 && pts <= self->last_taken_pts;
+  if (!GST_CLOCK_TIME_IS_VALID (pts) || pts <= self->place.first_pts) {
+    close_averages (self);
+    self->place = (Place){ 0 };
+  } else if (self->last_projection.position > 0) {
+    /* The seek may have cut a second reading of them short. */
+    self->place = self->last_projection;
+  }
+  self->was_flushed =
+      self->place.taken > 0 && pts <= self->place.last_taken_pts;
   return self->was_flushed;
 }
 
@@ -81,14 +91,14 @@ kind_by_place (GstClFlatfield *self, const GstClSettings *settings,
 {
   const guint64 darks = gst_cl_settings_get_number (settings, "darks");
   const guint64 flats = gst_cl_settings_get_number (settings, "flats");
-  const guint64 place = self->position++;
+  const guint64 place = self->place.position++;
 
   if (place == 0)
-    self->first_pts = pts;
+    self->place.first_pts = pts;
   if (tagged != GST_CL_FRAME_PROJECTION || place >= darks + flats)
     return tagged;
-  self->taken++;
-  self->last_taken_pts = pts;
+  self->place.taken++;
+  self->place.last_taken_pts = pts;
   return place < darks ? GST_CL_FRAME_DARK : GST_CL_FRAME_FLAT;
 }
 
@@ -190,10 +200,10 @@ correct (GstClFlatfield *self, GstClJob *job, const GstClSettings *settings,
   const guint announced =
       gst_cl_scan_meta_get_count (input, GST_CL_SCAN_META_PROJECTIONS);
 
-  if (announced > self->taken)
+  if (announced > self->place.taken)
     gst_structure_set (gst_cl_scan_meta_get (metadata),
-        GST_CL_SCAN_META_PROJECTIONS, G_TYPE_UINT, announced - self->taken,
-        NULL);
+        GST_CL_SCAN_META_PROJECTIONS, G_TYPE_UINT,
+        announced - self->place.taken, NULL);
   gst_cl_job_add_timings (job, metadata);
   return gst_cl_batch_filter_finish (
       GST_CL_BATCH_FILTER (self), &out, metadata, error);
@@ -219,6 +229,7 @@ gst_cl_flatfield_process (GstClFilter *filter, GstClJob *job, GstBuffer *input,
         : GST_FLOW_ERROR;
 
   close_averages (self);
+  self->last_projection = self->place;
   self->has_projections = TRUE;
   *output = correct (self, job, settings, input, in, error);
   return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
@@ -229,14 +240,14 @@ gst_cl_flatfield_drain (GstClBatchFilter *filter, GstClJob *job, GError **error)
 {
   GstClFlatfield *self = GST_CL_FLATFIELD (filter);
 
-  if (!gst_cl_batch_filter_is_ending (filter) || self->taken == 0 ||
+  if (!gst_cl_batch_filter_is_ending (filter) || self->place.taken == 0 ||
       self->has_projections || self->was_flushed)
     return GST_FLOW_OK;
 
   g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
       "All %" G_GUINT64_FORMAT " frames were taken as darks and flats, which "
       "leaves no projections. Lower darks or flats.",
-      self->position);
+      self->place.position);
   gst_cl_scan_name_file (GST_CL_FILTER (self), error);
   return GST_FLOW_ERROR;
 }

@@ -115,6 +115,25 @@ GST_START_TEST (keeps_its_place_after_a_seek)
 }
 GST_END_TEST
 
+/* As in scrubbing back to the start and on at once. */
+GST_START_TEST (a_seek_out_of_the_darks_makes_no_projection_a_flat)
+{
+  g_autoptr (GstHarness) h =
+      harness_new ("clflatfield darks=1 flats=1 log=false");
+
+  push_level (h, 100, 0, "projection");
+  push_level (h, 1100, 1, "projection");
+  push_level (h, 600, 2, "projection");
+  expect_transmission (h, 0.5);
+  flush (h);
+  push_level (h, 100, 0, "projection");
+  flush (h);
+  push_level (h, 350, 3, "projection");
+  ck_assert_uint_eq (gst_harness_buffers_in_queue (h), 1);
+  expect_transmission (h, 0.25);
+}
+GST_END_TEST
+
 GST_START_TEST (new_flats_replace_the_old)
 {
   g_autoptr (GstHarness) h = harness_new ("clflatfield log=false");
@@ -216,6 +235,7 @@ clflatfield_suite (void)
   tcase_add_loop_test (tests, matches_reference, 0, 6);
   tcase_add_loop_test (tests, takes_darks_and_flats_by_place, 0, 2);
   tcase_add_test (tests, keeps_its_place_after_a_seek);
+  tcase_add_test (tests, a_seek_out_of_the_darks_makes_no_projection_a_flat);
   tcase_add_test (tests, new_flats_replace_the_old);
   tcase_add_test (tests, bad_pixels_take_their_neighbours_values);
   tcase_add_loop_test (tests, says_what_is_missing, 0, 3);
