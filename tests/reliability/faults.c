@@ -13,6 +13,14 @@ static const gchar *const pipelines[] = {
                  "cldownload",
   VIDEO ("P010_10LE,colorimetry=bt2100-pq") "cltonemap",
   VIDEO ("GRAY8") "clbackproject ! clconvert ! video/x-raw,format=GRAY8",
+  VIDEO ("I420") "clkernel source=\"r = g;\"",
+  VIDEO ("GRAY8") "clringfilter ! clrampfilter ! clbackproject "
+                  "find-axis=true",
+  "videotestsrc num-buffers=4 ! video/x-raw,width=67,height=2,format=GRAY8 ! "
+  "clflatfield flats=2 ! clsinogram",
+  "videotestsrc num-buffers=3 ! video/x-raw,width=67,height=2,format=GRAY8 ! "
+  "clsinogram projections=3 device-memory=0 ! clringfilter ! clbackproject "
+  "angles=\"<0,120,60>\"",
 };
 
 static const struct {
@@ -91,7 +99,9 @@ fail_each_call (const gchar *launch, GstClContext *context, guint fault)
       fail_unless (result != NULL);
       break;
     }
-    fail_if (result && g_str_has_prefix (failed, "clEnqueue"),
+    /* find-axis maps its input, and if that fails GStreamer maps a copy. */
+    fail_if (result && g_str_has_prefix (failed, "clEnqueue") &&
+            !strstr (launch, "find-axis"),
         "no error after %s (call %d)", failed, index);
     errors += !result;
   }

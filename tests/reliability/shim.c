@@ -109,6 +109,7 @@ CALL (clGetDeviceIDs,
     (cl_platform_id id, cl_device_type type, cl_uint n, cl_device_id *ids, cl_uint *count),
     (id, type, n, ids, count))
 CALL (clGetDeviceInfo, (cl_device_id id, cl_device_info key, INFO), (id, key, INFO_ARGS))
+CALL (clGetEventInfo, (cl_event event, cl_event_info key, INFO), (event, key, INFO_ARGS))
 CALL (clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value),
     (kernel, index, size, value))
 CALL (clBuildProgram,
