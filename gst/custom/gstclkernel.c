@@ -140,7 +140,8 @@ gst_cl_kernel_filter (GstClFilter *filter, GstClJob *job, GstBuffer *input,
   GstClKernel *self = GST_CL_KERNEL (filter);
   g_autoptr (GstClSettings) settings = gst_cl_filter_get_settings (filter);
   const GstClockTime time = gst_cl_filter_get_stream_time (filter, input);
- const Frame frame = { job, in, out, GST_CLOCK_TIME_IS_VALID (time) ? time / 1e9 : 0 };
+  const Frame frame = { job, in, out,
+    GST_CLOCK_TIME_IS_VALID (time) ? time / 1e9 : 0 };
 
   if (settings != self->last_tried || !self->running) {
     g_autoptr (GError) cause = NULL;

@@ -100,7 +100,8 @@ gst_cl_user_source_load (
           G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
   if (g_regex_match (include, code, 0, NULL)) {
     if (!mentions (code, "\\buser")) {
-      REFUSE (error, "A source that includes pixel.h must end in "
+      REFUSE (error,
+          "A source that includes pixel.h must end in "
           "PIXEL_KERNEL (user, your_function).");
       return NULL;
     }

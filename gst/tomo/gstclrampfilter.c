@@ -118,7 +118,8 @@ make_response (guint length, guint part, Window window)
   gst_fft_f64_free (fft);
 
   for (guint i = 0; i < length; i++) {
-    const guint frequency = i / part + length / part * reverse_bits (i % part, part);
+    const guint frequency =
+        i / part + length / part * reverse_bits (i % part, part);
     const guint k = MIN (frequency, length - frequency);
 
     response[i] =
@@ -137,7 +138,8 @@ ensure_response (GstClRampfilter *self, GError **error)
   if (self->response && self->window == window)
     return TRUE;
 
-  g_autofree gfloat *response = make_response (self->length, self->part, window);
+  g_autofree gfloat *response =
+      make_response (self->length, self->part, window);
   g_clear_pointer (&self->response, gst_memory_unref);
   self->window = window;
   self->response =
@@ -213,20 +215,22 @@ gst_cl_rampfilter_configure (
   const GstClDeviceInfo *device =
       gst_cl_context_get_device (gst_cl_filter_get_context (filter));
   const gint width = gst_cl_filter_get_info (filter, GST_PAD_SINK)->width;
-  const guint fitting = 1U << (g_bit_storage (device->local_memory / BYTES_A_POINT) - 1);
+  const guint fitting =
+      1U << (g_bit_storage (device->local_memory / BYTES_A_POINT) - 1);
 
   gst_cl_rampfilter_release (filter);
   gst_cl_scan_work_ahead (filter);
   self->length = MAX (1U << g_bit_storage (2 * width - 1), MIN_LENGTH);
   self->part = MIN (self->length, MIN (fitting, MAX_PART));
-  self->group = device->is_cpu ? 1
+  self->group = device->is_cpu
+      ? 1
       : MIN (self->part / POINTS_A_GPU_ITEM,
             MIN (device->max_group_size, MAX_GPU_GROUP));
   self->roots = make_roots (self, device->is_cpu ? CPU_LANES : 1, error);
 
-  g_autofree gchar *options =
-      g_strdup_printf ("-DLOG_LENGTH=%u -DPARTS=%u -DGROUP=%" G_GSIZE_FORMAT,
-          g_bit_storage (self->part - 1), self->length / self->part, self->group);
+  g_autofree gchar *options = g_strdup_printf (
+      "-DLOG_LENGTH=%u -DPARTS=%u -DGROUP=%" G_GSIZE_FORMAT,
+      g_bit_storage (self->part - 1), self->length / self->part, self->group);
   return self->roots &&
       gst_cl_scan_build (
           filter, "rampfilter.cl", options, &self->program, error);

@@ -45,15 +45,15 @@ ensure_program (GstClRingfilter *self, GError **error)
   GstClFilter *filter = GST_CL_FILTER (self);
   g_autoptr (GstClSettings) settings = gst_cl_filter_get_settings (filter);
   const guint size = gst_cl_settings_get_number (settings, "size");
- const gboolean has_order = self->order != NULL;
+  const gboolean has_order = self->order != NULL;
 
   if (self->program && self->size == size && self->has_order == has_order)
     return TRUE;
 
-  g_autofree gchar *options =
-      g_strdup_printf ("-DBANDS=%d -DSIZE=%u -DHAS_ORDER=%d", BANDS, size, has_order);
- self->size = size;
- self->has_order = has_order;
+  g_autofree gchar *options = g_strdup_printf (
+      "-DBANDS=%d -DSIZE=%u -DHAS_ORDER=%d", BANDS, size, has_order);
+  self->size = size;
+  self->has_order = has_order;
   return gst_cl_scan_build (
       filter, "ringfilter.cl", options, &self->program, error);
 }
@@ -110,7 +110,8 @@ gst_cl_ringfilter_filter (GstClFilter *filter, GstClJob *job, GstBuffer *input,
   const GstClArg offsets = GST_CL_ARG_INOUT (float, self->offsets);
   const GstClArg width = GST_CL_ARG_INT (columns);
 
-  return ensure_order (self, input, rows, error) && ensure_program (self, error) &&
+  return ensure_order (self, input, rows, error) &&
+      ensure_program (self, error) &&
       GST_CL_LAUNCH_ROWS (job, self->program, "ring_measure", columns, bands,
           error, GST_CL_ARG_ROWS (IN, in->planes[0]),
           GST_CL_ARG_IN (uint, self->order), figures, width,

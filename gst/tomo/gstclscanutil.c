@@ -49,7 +49,8 @@ gst_cl_scan_build (GstClFilter *filter, const gchar *file, const gchar *options,
 void
 gst_cl_scan_work_ahead (GstClFilter *filter)
 {
-  if (!gst_cl_context_get_device (gst_cl_filter_get_context (filter))->shares_host_memory)
+  if (!gst_cl_context_get_device (gst_cl_filter_get_context (filter))
+           ->shares_host_memory)
     gst_cl_filter_set_max_in_flight (filter, JOBS_AHEAD);
 }
 

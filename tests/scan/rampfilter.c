@@ -12,9 +12,9 @@ GST_START_TEST (matches_convolution)
     { "GRAY8", { 60, 2, 0 } },
     { "GRAY16_LE", { 129, 8, 13 } },
     { "GRAY16_LE", { 500, 2, 0 } },
-{ "GRAY_F32LE", { 1001, 3, 0 } },
-{ "GRAY_F32LE", { 2048, 3, 4 } },
-{ "GRAY_F32LE", { 2560, 4, 0 } },
+    { "GRAY_F32LE", { 1001, 3, 0 } },
+    { "GRAY_F32LE", { 2048, 3, 4 } },
+    { "GRAY_F32LE", { 2560, 4, 0 } },
     { "GRAY_F32LE", { 9000, 2, 0 } },
     { "GRAY_F32LE", { 16385, 1, 0 } },
   };
@@ -32,7 +32,7 @@ GST_END_TEST
 GST_START_TEST (values_that_are_not_finite_do_not_spread)
 {
   const gint width = __i__ ? 4100 : 70, last = width - 1;
- g_autoptr (Picture) in = floats_new (width, 3);
+  g_autoptr (Picture) in = floats_new (width, 3);
 
   picture_randomize (in, 3);
   AT (in, 0, 0) = AT (in, 1, 0);
