@@ -87,12 +87,13 @@ load_pixels (Block block, int dx, int dy)
   (1 << (CHROMA_GAIN (IN_X_SUB, IN_X_COSITED) + \
        CHROMA_GAIN (IN_Y_SUB, IN_Y_COSITED)))
 
-/* read_code().even, for a subsampled plane. Picking the lanes first lets a CPU's
- * compiler see that they are the samples as they were loaded. */
+/* read_code().even, for a subsampled plane. Picking the lanes first lets a
+ * CPU's compiler see that they are the samples as they were loaded. */
 INLINE uintH
 read_samples (Block block, int dx, int dy, COMPONENT)
 {
-  return read_plane (block, plane, bytes, 0, dx, dy).even >> bit & ((1u << depth) - 1);
+  return read_plane (block, plane, bytes, 0, dx, dy).even >> bit &
+      ((1u << depth) - 1);
 }
 
 /* The samples under the pixels an even @dx from the even lanes, interpolated

@@ -108,8 +108,8 @@ fold (Row row, Pair pair)
     const Complex shift = piece_shift (pair, piece);
 
     /* With no branch between them, a GPU waits for these loads at once. */
-    _Pragma ("unroll 8") FOR_OWN (i, VECTORS)
-      is_damaged |= fold_vector (row, pair, piece, i, shift, false);
+    _Pragma ("unroll 8") FOR_OWN (i, VECTORS) is_damaged |=
+        fold_vector (row, pair, piece, i, shift, false);
   }
   /* One NaN, or the logarithm of a zero count, would spread over the slice. */
   for (int piece = 0; piece < PARTS && in_any_lane (is_damaged); piece++)

@@ -37,9 +37,9 @@ take_sample (global const uchar *frame, uint stride, int2 size, uint colors,
 
 /* Without a branch between them, a GPU waits for all the loads at once. */
 #define TAKE_SAMPLES(is_aligned) \
-  _Pragma ("unroll 32") for (int i = 0; i < OWN_SAMPLES; i++) \
-    keys[i] = take_sample ( \
-        frame + offset, stride, size, colors, i * GROUP + item, is_aligned)
+  _Pragma ("unroll 32") for (int i = 0; i < OWN_SAMPLES; i++) keys[i] = \
+      take_sample ( \
+          frame + offset, stride, size, colors, i * GROUP + item, is_aligned)
 
 /* The samples of two ranks, found bit by bit. @below starts as zeros. */
 static int2

@@ -106,8 +106,8 @@ gst_cl_context_open_with_properties (
   self->handle =
       clCreateContext (all, 1, &self->device.id, NULL, NULL, &status);
   if (status == CL_SUCCESS)
- status = gst_cl_context_create_queues (self);
- if (status != CL_SUCCESS)
+    status = gst_cl_context_create_queues (self);
+  if (status != CL_SUCCESS)
     close_handles (self);
   return gst_cl_check (status, error, "open %s", self->device.name);
 }

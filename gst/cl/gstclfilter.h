@@ -92,7 +92,7 @@ GST_CL_API const GstVideoInfo *gst_cl_filter_get_info (
     GstClFilter *self, GstPadDirection direction);
 
 GST_CL_API GstClockTime gst_cl_filter_get_stream_time (
- GstClFilter *self, GstBuffer *buffer);
+    GstClFilter *self, GstBuffer *buffer);
 
 GST_CL_API void gst_cl_filter_set_bypass (GstClFilter *self, gboolean bypass);
 

@@ -205,7 +205,8 @@ gst_cl_filter_get_stream_time (GstClFilter *self, GstBuffer *buffer)
 static void
 gst_cl_filter_before_transform (GstBaseTransform *transform, GstBuffer *buffer)
 {
-  const GstClockTime time = gst_cl_filter_get_stream_time (GST_CL_FILTER (transform), buffer);
+  const GstClockTime time =
+      gst_cl_filter_get_stream_time (GST_CL_FILTER (transform), buffer);
 
   if (GST_CLOCK_TIME_IS_VALID (time))
     gst_object_sync_values (GST_OBJECT (transform), time);

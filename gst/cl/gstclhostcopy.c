@@ -9,6 +9,7 @@ enum {
   BYTES_PER_THREAD = 256 << 10,
   BANDS_PER_THREAD = 3,
   MAX_THREADS = 12,
+  YIELDS_BEFORE_SLEEP = 1000,
 };
 
 /* Threads take horizontal bands until none are left, so nobody waits for one
@@ -76,8 +77,13 @@ gst_cl_host_copy (GThreadPool *threads, const GstVideoInfo *info,
   for (gint i = 1; i < count; i++)
     g_thread_pool_push (threads, g_atomic_rc_box_acquire (copy), NULL);
   take_bands (copy);
-  /* The last bands take less time than being woken would. */
-  while (g_atomic_int_get (&copy->finished) < copy->bands)
-    g_thread_yield ();
+  /* The last bands take less time than being woken would, unless a helper needs
+   * this core and has a lower priority. */
+  for (guint i = 0; g_atomic_int_get (&copy->finished) < copy->bands; i++) {
+    if (i < YIELDS_BEFORE_SLEEP)
+      g_thread_yield ();
+    else
+      g_usleep (1);
+  }
   g_atomic_rc_box_release (copy);
 }

@@ -56,7 +56,8 @@ stage (GstBufferPool *staging, GstBuffer *buffer, const GstVideoInfo *info,
   gboolean mapped =
       gst_cl_buffer_map_frame (staged, info, &to, GST_MAP_WRITE, error);
   if (mapped) {
-    gst_cl_host_copy (gst_cl_buffer_pool_get_context (staging)->copy_threads, info, &from, &to);
+    gst_cl_host_copy (gst_cl_buffer_pool_get_context (staging)->copy_threads,
+        info, &from, &to);
     gst_video_frame_unmap (&to);
   }
   gst_video_frame_unmap (&from);

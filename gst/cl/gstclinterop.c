@@ -59,7 +59,8 @@ gst_cl_context_new_wrapped (
 
   clRetainContext (context->handle = handle);
   clRetainCommandQueue (context->queues[GST_CL_QUEUE_COMPUTE] = queue);
-  return gst_cl_check (gst_cl_context_create_queues (context), error, "create a queue")
+  return gst_cl_check (
+             gst_cl_context_create_queues (context), error, "create a queue")
       ? g_steal_pointer (&context)
       : NULL;
 }

@@ -145,7 +145,9 @@ choose_variant (const GstClPixelPass *pass, const GstClDeviceInfo *device,
     .in = describe_side (in, device->is_cpu),
     .out = describe_side (out, device->is_cpu),
     .is_cpu = device->is_cpu,
-    .lanes = device->is_cpu ? CPU_LANES : MIN (gpu_lanes (in->info, out->info), pass->max_gpu_lanes),
+    .lanes = device->is_cpu
+        ? CPU_LANES
+        : MIN (gpu_lanes (in->info, out->info), pass->max_gpu_lanes),
     .rows = pass->rows                     ? pass->rows
         : pass->reach                      ? NEIGHBOURHOOD_ROWS
         : has_row_pairs || !device->is_cpu ? 2
@@ -159,7 +161,7 @@ choose_variant (const GstClPixelPass *pass, const GstClDeviceInfo *device,
         : 1,
   };
 
- variant.ragged = device->is_cpu || in->info->width % variant.lanes ||
+  variant.ragged = device->is_cpu || in->info->width % variant.lanes ||
       in->info->height % (variant.rows * variant.fields);
   return variant;
 }

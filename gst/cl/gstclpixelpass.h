@@ -49,7 +49,8 @@ GST_CL_API void gst_cl_pixel_pass_free (GstClPixelPass *pass);
 
 GST_CL_API void gst_cl_pixel_pass_set_rows (GstClPixelPass *pass, guint rows);
 
-GST_CL_API void gst_cl_pixel_pass_limit_lanes (GstClPixelPass *pass, guint lanes);
+GST_CL_API void gst_cl_pixel_pass_limit_lanes (
+    GstClPixelPass *pass, guint lanes);
 
 GST_CL_API gsize gst_cl_pixel_pass_count_groups (
     const GstClPixelPass *pass, GstClContext *context, const GstClFrame *in);

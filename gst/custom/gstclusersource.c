@@ -54,7 +54,8 @@ count_matches (const gchar *code, const gchar *pattern)
 
 /* A miscount of the reads, as in a comment, changes only the speed. */
 static gchar *
-surround_statements (const gchar *code, const gchar *name, GstClUserShape *shape)
+surround_statements (
+    const gchar *code, const gchar *name, GstClUserShape *shape)
 {
   const gboolean in_vectors = mentions (code, "\\bfloatN\\b");
   const guint reads = count_matches (code, "\\bat\\b");
@@ -111,7 +112,7 @@ gst_cl_user_source_load (
         include, code, -1, 0, "#include \"pixel.h\"", 0, NULL);
 
     *shape = (GstClUserShape){ REACH };
- return g_strdup_printf ("#line 1 \"%s\"\n%s\n", name, program);
+    return g_strdup_printf ("#line 1 \"%s\"\n%s\n", name, program);
   }
   return surround_statements (code, name, shape);
 }

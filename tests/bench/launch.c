@@ -28,18 +28,21 @@ bench_gst_launch (
   g_auto (GStrv) words = g_strsplit (pipeline, " ", -1);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_autofree gchar *output = NULL;
+  gint status = -1;
 
   g_strv_builder_add (builder, "gst-launch-1.0");
   g_strv_builder_addv (builder, (const gchar **) words);
   g_auto (GStrv) command = g_strv_builder_end (builder);
   g_setenv ("LC_ALL", "C", TRUE);
   g_spawn_sync (NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-      NULL, NULL, NULL);
+      NULL, &status, NULL);
 
   /* That is the time from preroll to the end. */
   const gchar *elapsed = output ? strstr (output, ELAPSED) : NULL;
-  return (BenchTime){
-    elapsed ? g_ascii_strtod (elapsed + strlen (ELAPSED), NULL) / count : NAN,
-    NAN
-  };
+  if (!elapsed || status != 0) {
+    bench_skip (pipeline, "gst-launch-1.0 failed");
+    return (BenchTime){ NAN, NAN };
+  }
+  return (BenchTime){ g_ascii_strtod (elapsed + strlen (ELAPSED), NULL) / count,
+    NAN };
 }

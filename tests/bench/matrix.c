@@ -8,6 +8,7 @@
 #include "bench.h"
 
 #define HDR10 "colorimetry=bt2100-pq,content-light-level=(string)1000:200"
+#define USUAL_RGB "BGRx"
 #define DEEP_YUV "I420_10LE, I422_10LE, Y444_10LE, P010_10LE"
 
 typedef struct {
@@ -26,8 +27,8 @@ static const Filter filters[] = {
   { "mask", "clmask", GST_CL_FORMATS_ALL },
   { "clkernel", "clkernel source=\"r = 1 - r; g = 1 - g; b = 1 - b;\"",
       GST_CL_FORMATS_ALL },
-  { "convert-in", "clconvert", GST_CL_FORMATS_ALL, .to = "BGRx" },
-  { "convert-out", "clconvert", GST_CL_FORMATS_ALL, .from = "BGRx" },
+  { "convert-in", "clconvert", GST_CL_FORMATS_ALL, .to = USUAL_RGB },
+  { "convert-out", "clconvert", GST_CL_FORMATS_ALL, .from = USUAL_RGB },
   { "tonemap", "cltonemap", DEEP_YUV, .to = "NV12", .fields = HDR10 },
   { "tonemap", "cltonemap peak=1000", "RGBA_F32LE", .to = "RGBA" },
   { "flatfield", "clflatfield flat-level=65535", GST_CL_FORMATS_GRAY,
@@ -93,10 +94,10 @@ time_row (Column *column, const Filter *filter, const gchar *format)
   Row row = { filter->name, column->frames };
 
   row.frames.format = format;
-  if (((filter->from || filter->to) && g_str_equal (from, to) &&
-          g_str_equal (from, "BGRx")) ||
-      (!bench_names (name, &row.frames) &&
-          !bench_names (launched, &row.frames)))
+  if (!bench_names (name, &row.frames) && !bench_names (launched, &row.frames))
+    return;
+  /* That would be no conversion. */
+  if (g_str_has_prefix (filter->name, "convert") && g_str_equal (from, to))
     return;
 
   BenchInput input = *find_input (column, from);
@@ -133,7 +134,7 @@ time_column (GArray *rows, const BenchFrames *frames, GStrv formats)
       if (g_strv_contains ((const gchar **) accepted, *format))
         time_row (&column, &filters[f], *format);
     }
-    if (!g_str_equal (*format, "BGRx"))
+    if (!g_str_equal (*format, USUAL_RGB))
       g_hash_table_remove (inputs, *format);
   }
 }
@@ -163,19 +164,20 @@ print_cell (GArray *sorted, const gchar *filter, gint width, BenchMemory memory)
       g_ptr_array_add (found, row);
   }
   if (found->len)
-    g_print (" %5.1f (%5.1f)", distance (found->pdata[found->len / 2]),
-        distance (found->pdata[0]));
+    g_print ("   %4.1f %4.1f %4.1f", distance (found->pdata[found->len - 1]),
+        distance (found->pdata[found->len / 2]), distance (found->pdata[0]));
   else
-    g_print (" %13s", "-");
+    g_print (" %16s", "-");
 }
 
 static void
 print_summary (GArray *sorted, BenchMemory memory)
 {
-  g_print ("# %s: the median (and worst) format's time over a copy's\n%-16s",
+  g_print (
+      "# %s: the best, median and worst format's time over a copy's\n%-16s",
       bench_memory_names[memory], "");
   for (const struct BenchSize *size = bench_sizes; size->width; size++)
-    g_print (" %8dx%-4d", size->width, size->height);
+    g_print (" %11dx%-4d", size->width, size->height);
   for (guint f = 0; f < G_N_ELEMENTS (filters); f++) {
     if (f > 0 && g_str_equal (filters[f].name, filters[f - 1].name))
       continue;

@@ -85,7 +85,7 @@ GST_START_TEST (timing_follows_the_environment)
   fail_unless_equals_int (gst_buffer_get_size (out), 96 * 24);
   fail_unless_equals_int (
       gst_cl_buffer_get_timing (out, 0, &timing), is_observed);
- gst_harness_teardown (harness);
+  gst_harness_teardown (harness);
 }
 GST_END_TEST
 
@@ -271,7 +271,7 @@ dataflow_suite (void)
 
   suite_add_tcase (suite, tests);
   tcase_add_loop_test (tests, a_chain_uploads_and_downloads_once, 0, 2);
- tcase_add_loop_test (tests, timing_follows_the_environment, 0, 2);
+  tcase_add_loop_test (tests, timing_follows_the_environment, 0, 2);
   tcase_add_loop_test (tests, frames_in_flight_stay_whole_and_in_order, 0, 5);
   tcase_add_test (tests, gives_back_the_only_buffer_of_a_pool);
   tcase_add_test (tests, keeps_timestamps_flags_and_metas);

@@ -240,7 +240,7 @@ clkernel_suite (void)
       tests, runs_on_every_format, 0, test_format_count (TRUE));
   tcase_add_loop_test (tests, runs_a_pixel_at_a_time, 0, 2);
   tcase_add_loop_test (tests, reads_in_a_loop, 0, 3);
- tcase_add_test (tests, luma_is_the_stored_one);
+  tcase_add_test (tests, luma_is_the_stored_one);
   tcase_add_test (tests, counts_the_rows_of_both_fields);
   tcase_add_test (tests, takes_ordinary_c);
   tcase_add_test (tests, reads_at_any_distance_and_writes_alpha);
