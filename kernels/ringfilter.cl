@@ -70,8 +70,24 @@ median (floatN *values, int count)
   return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-/* With HAS_ORDER, @order lists the rows by angle. A test at run time would keep
- * a GPU from waiting for several rows at once. */
+/* @v is a column and two neighbours on each side. */
+INLINE void
+add_row (floatN *sums, const floatN *v)
+{
+  const floatN spike = v[2] - median_of_5 (v);
+  const floatN roughness = v[2] - (v[1] + v[3]) / 2;
+
+  sums[LEVEL] += v[2];
+  sums[SPIKE] += spike;
+  sums[SPIKE2] += spike * spike;
+  sums[ROUGHNESS] += roughness;
+  sums[ROUGHNESS2] += roughness * roughness;
+}
+
+/* A GPU has few work items here, so each waits for several rows at once. */
+#define ROWS_AT_ONCE (IS_CPU ? 1 : 8)
+
+/* With HAS_ORDER, @order lists the rows by angle. */
 kernel void
 ring_measure (ROWS (in), global const uint *order, global float *figures,
     int width, int rows)
@@ -83,23 +99,21 @@ ring_measure (ROWS (in), global const uint *order, global float *figures,
   {
     floatN sums[ROUGHNESS2 + 1] = { 0 };
 
-    _Pragma ("unroll 4") for (int y = first; y < end; y++)
-    {
-      global const SAMPLE *row = ROW (SAMPLE, in, HAS_ORDER ? order[y] : y);
-      floatN v[5];
+    for (int y = first; y < end; y += ROWS_AT_ONCE) {
+      floatN v[ROWS_AT_ONCE][5];
 
       UNROLL
-      for (int i = 0; i < 5; i++)
-        v[i] = load_samples (row, x + i - 2, width);
+      for (int i = 0; i < ROWS_AT_ONCE * 5; i++) {
+        const int row = y + i / 5 < end ? y + i / 5 : y;
 
-      const floatN spike = v[2] - median_of_5 (v);
-      const floatN roughness = v[2] - (v[1] + v[3]) / 2;
-
-      sums[LEVEL] += v[2];
-      sums[SPIKE] += spike;
-      sums[SPIKE2] += spike * spike;
-      sums[ROUGHNESS] += roughness;
-      sums[ROUGHNESS2] += roughness * roughness;
+        v[i / 5][i % 5] =
+            load_samples (ROW (SAMPLE, in, HAS_ORDER ? (int) order[row] : row),
+                x + i % 5 - 2, width);
+      }
+      UNROLL
+      for (int i = 0; i < ROWS_AT_ONCE; i++)
+        if (y + i < end)
+          add_row (sums, v[i]);
     }
     UNROLL
     for (int i = 0; i <= ROUGHNESS2; i++)
