@@ -28,11 +28,10 @@ gst_cl_pixel_filter_filter (GstClFilter *filter, GstClJob *job,
   if (klass->prepare && !klass->prepare (self, &run, error))
     return FALSE;
 
-  if (!priv->pass) {
+  if (!priv->pass)
     priv->pass = gst_cl_pixel_pass_new (klass->source, klass->reach);
-    if (gst_cl_context_get_device (gst_cl_job_get_context (job))->is_cpu)
-      gst_cl_pixel_pass_set_rows (priv->pass, klass->cpu_rows);
-  }
+  if (gst_cl_context_get_device (gst_cl_job_get_context (job))->is_cpu)
+    gst_cl_pixel_pass_set_rows (priv->pass, run.cpu_rows);
   return gst_cl_pixel_pass_run (
       priv->pass, job, run.kernel, in, out, &run.params, error);
 }

@@ -25,6 +25,7 @@ G_DECLARE_DERIVABLE_TYPE (
  * @settings: the properties for this frame
  * @kernel: the kernel to run; may be changed
  * @params: the settings as kernel arguments; may be changed and added to
+ * @cpu_rows: may be set, as for gst_cl_pixel_pass_set_rows(), for a CPU only
  *
  * The launch that a #GstClPixelFilter is about to make.
  */
@@ -35,6 +36,7 @@ typedef struct {
   GstClSettings *settings;
   const gchar *kernel;
   GstClParams params;
+  guint cpu_rows;
 } GstClPixelRun;
 
 /**
@@ -43,7 +45,6 @@ typedef struct {
  * @kernel: the kernel to run, unless @prepare chooses another
  * @reach: how many pixels to the left or right the kernels read
  * @prepare: Optional. Adjusts the launch for one frame.
- * @cpu_rows: Optional. As for gst_cl_pixel_pass_set_rows(), on a CPU only.
  */
 struct _GstClPixelFilterClass {
   GstClFilterClass parent_class;
@@ -55,10 +56,8 @@ struct _GstClPixelFilterClass {
   gboolean (*prepare) (
       GstClPixelFilter *self, GstClPixelRun *run, GError **error);
 
-  guint cpu_rows;
-
   /*< private >*/
-  gpointer padding[GST_PADDING - 1];
+  gpointer padding[GST_PADDING];
 };
 
 G_END_DECLS

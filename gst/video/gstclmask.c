@@ -78,6 +78,8 @@ gst_cl_mask_prepare (GstClPixelFilter *self, GstClPixelRun *run, GError **error)
 {
   const guint argb = gst_cl_settings_get_number (run->settings, "color");
 
+  /* A block is placed inside or outside the shape once for all its rows. */
+  run->cpu_rows = 4;
   set_geometry (run);
   gst_cl_params_set (&run->params, "fill",
       GST_CL_ARG_FLOAT4 ((argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0,
@@ -121,8 +123,6 @@ gst_cl_mask_class_init (GstClMaskClass *klass)
   pixel_class->source = "#include \"mask.cl\"";
   pixel_class->kernel = "mask";
   pixel_class->prepare = gst_cl_mask_prepare;
-  /* A block is placed inside or outside the shape once for all its rows. */
-  pixel_class->cpu_rows = 4;
 
   for (guint i = 0; i < G_N_ELEMENTS (settings); i++)
     gst_cl_filter_class_install_setting (filter_class, settings[i]);

@@ -65,8 +65,13 @@ gst_cl_noise_prepare (
   gst_cl_params_set (&run->params, "amplitude",
       GST_CL_ARG_FLOAT (
           gst_cl_settings_get_number (run->settings, "sigma") / 255));
-  run->kernel =
-      gst_cl_pixel_run_wants_channels (run) ? "noise_channels" : "noise_luma";
+  if (gst_cl_pixel_run_wants_channels (run)) {
+    run->kernel = "noise_channels";
+  } else {
+    run->kernel = "noise_luma";
+    /* A CPU needs several samples at once to keep its units busy. */
+    run->cpu_rows = 4;
+  }
   return TRUE;
 }
 
@@ -84,8 +89,6 @@ gst_cl_noise_class_init (GstClNoiseClass *klass)
 
   pixel_class->source = "#include \"noise.cl\"";
   pixel_class->prepare = gst_cl_noise_prepare;
-  /* Rows hide the latency of each other's long chains of arithmetic. */
-  pixel_class->cpu_rows = 4;
   filter_class->reset = gst_cl_noise_reset;
 
   gst_cl_filter_class_install_setting (filter_class,
