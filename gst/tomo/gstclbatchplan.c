@@ -9,6 +9,8 @@ enum {
 
 /* The host memory that a reconstruction aims for, as a multiple of its scan. */
 #define HOST_BUDGET 1.1
+/* This much beside it is less than the driver takes, and doubles the speed. */
+#define SPARE_BYTES 64e6
 
 /* Where the device's memory is the host's, that is the scan in clsinogram and a
  * batch's sinograms, stack and slices. Elsewhere it is the slices on their way
@@ -30,7 +32,8 @@ gst_cl_batch_plan_get_batch (const GstClBatchPlan *self, guint slices)
 {
   const guint least =
       self->shares_host_memory ? MIN_SHARED_BATCH : MIN_DISCRETE_BATCH;
-  const gdouble budget = HOST_BUDGET * slices * self->sinogram_bytes;
+  const gdouble scan = (gdouble) slices * self->sinogram_bytes;
+  const gdouble budget = MAX (HOST_BUDGET * scan, scan + SPARE_BYTES);
   guint batch = self->largest;
 
   while (self->is_automatic && slices > 0 && batch / 2 >= least &&

@@ -43,6 +43,20 @@ GST_START_TEST (test_batch_stays_small_beside_the_scan)
 }
 GST_END_TEST
 
+GST_START_TEST (test_small_scan_gets_a_useful_batch)
+{
+  const GstClBatchPlan plan = {
+    .largest = 64,
+    .is_automatic = TRUE,
+    .shares_host_memory = TRUE,
+    .sinogram_bytes = sizeof (gfloat) * 512 * 504,
+    .slice_bytes = sizeof (gfloat) * 512 * 512,
+  };
+
+  ck_assert_uint_eq (gst_cl_batch_plan_get_batch (&plan, 128), 16);
+}
+GST_END_TEST
+
 static Suite *
 batch_plan_suite (void)
 {
@@ -51,6 +65,7 @@ batch_plan_suite (void)
 
   suite_add_tcase (suite, tc);
   tcase_add_test (tc, test_batch_stays_small_beside_the_scan);
+  tcase_add_test (tc, test_small_scan_gets_a_useful_batch);
   return suite;
 }
 
