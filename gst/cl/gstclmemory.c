@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "gstclmemory-private.h"
 
-/* What integrated GPUs ask of host memory before they use it in place. */
 enum {
+  /* What integrated GPUs ask of host memory before they use it in place. */
   HOST_ALIGNMENT = 4096,
+  MIN_HUGE_BYTES = 4 << 20,
 };
 
 typedef struct {
@@ -87,6 +91,11 @@ allocate (GstClContext *context, gconstpointer data, gsize size, GError **error)
   storage->release_owner = g_free;
   gpointer host = (gpointer) GST_ROUND_UP_N (
       (guintptr) storage->owner, (guintptr) HOST_ALIGNMENT);
+#ifdef __linux__
+  /* Faulting in small pages takes longer than filtering them. */
+  if (host && size >= MIN_HUGE_BYTES)
+    madvise (host, size, MADV_HUGEPAGE);
+#endif
   if (host && data)
     memcpy (host, data, size);
   return create_buffer (storage, CL_MEM_USE_HOST_PTR, host, error);
