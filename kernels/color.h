@@ -25,17 +25,24 @@ bt709_luma (Pixels rgb)
   return luma (rgb, 0.2126f, 0.0722f);
 }
 
+/* For Cb and Cr that are in multiples of @unit. */
 INLINE Pixels
-yuv_to_rgb (Pixels yuv, float kr, float kb)
+scaled_yuv_to_rgb (Pixels yuv, float kr, float kb, float unit)
 {
   const floatN y = yuv.c[0], cb = yuv.c[1], cr = yuv.c[2];
-  const float red = 2.0f * (1.0f - kr), blue = 2.0f * (1.0f - kb);
+  const float red = 2.0f * (1.0f - kr) * unit, blue = 2.0f * (1.0f - kb) * unit;
   const float kg = 1.0f - kr - kb;
 
   return (Pixels){ { MAD (cr, red, y),
                        MAD (cr, -red * kr / kg, MAD (cb, -blue * kb / kg, y)),
                        MAD (cb, blue, y) },
     yuv.alpha };
+}
+
+INLINE Pixels
+yuv_to_rgb (Pixels yuv, float kr, float kb)
+{
+  return scaled_yuv_to_rgb (yuv, kr, kb, 1.0f);
 }
 
 INLINE Pixels

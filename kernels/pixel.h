@@ -134,13 +134,17 @@ interpolate_code (Block block, int dx, int dy, COMPONENT)
       3 * here + after);
 }
 
+#define CHROMA_UNIT (1.0f / (INTERPOLATION_GAIN * IN_CHROMA_RANGE))
+
+/* Cb or Cr at each pixel, in multiples of CHROMA_UNIT. */
 INLINE floatN
-interpolate_chroma (Block block, int dx, int dy, COMPONENT)
+read_chroma (Block block, int dx, int dy, COMPONENT)
 {
+  if (!IN_X_SUB)
+    return read_level (block, dx, dy, IN_CHROMA_ZERO, plane, bytes, bit, depth);
   return small_to_float (
-             interpolate_code (block, dx, dy, plane, bytes, bit, depth),
-             INTERPOLATION_GAIN * IN_CHROMA_ZERO) *
-      (1.0f / (INTERPOLATION_GAIN * IN_CHROMA_RANGE));
+      interpolate_code (block, dx, dy, plane, bytes, bit, depth),
+      INTERPOLATION_GAIN * IN_CHROMA_ZERO);
 }
 
 /* The pixels @dx and @dy away as R'G'B', with chroma interpolated from where
@@ -155,11 +159,9 @@ load_rgb (Block block, int dx, int dy)
   if (IN_IS_GRAY || IN_IS_RGB)
     return pixels;
 
-  if (IN_X_SUB) {
-    pixels.c[1] = interpolate_chroma (block, dx, dy, IN_COMPONENT_1);
-    pixels.c[2] = interpolate_chroma (block, dx, dy, IN_COMPONENT_2);
-  }
-  return yuv_to_rgb (pixels, IN_KR, IN_KB);
+  pixels.c[1] = read_chroma (block, dx, dy, IN_COMPONENT_1);
+  pixels.c[2] = read_chroma (block, dx, dy, IN_COMPONENT_2);
+  return scaled_yuv_to_rgb (pixels, IN_KR, IN_KB, CHROMA_UNIT);
 }
 
 /* luma (load_rgb (), kr, kb), with the constants multiplied out. */
@@ -176,17 +178,11 @@ load_luma (Block block, int dx, int dy, float kr, float kb)
         MAD (levels.c[1], kg * unit, levels.c[2] * (kb * unit)));
 
   const float greens = kg / (1.0f - IN_KR - IN_KB);
-  const float chroma_unit = 1.0f / (INTERPOLATION_GAIN * IN_CHROMA_RANGE);
-  const float zero = INTERPOLATION_GAIN * IN_CHROMA_ZERO;
-  const floatN cb = IN_X_SUB
-      ? small_to_float (interpolate_code (block, dx, dy, IN_COMPONENT_1), zero)
-      : levels.c[1];
-  const floatN cr = IN_X_SUB
-      ? small_to_float (interpolate_code (block, dx, dy, IN_COMPONENT_2), zero)
-      : levels.c[2];
+  const floatN cb = read_chroma (block, dx, dy, IN_COMPONENT_1);
+  const floatN cr = read_chroma (block, dx, dy, IN_COMPONENT_2);
 
-  return MAD (cb, 2.0f * (1.0f - IN_KB) * (kb - greens * IN_KB) * chroma_unit,
-      MAD (cr, 2.0f * (1.0f - IN_KR) * (kr - greens * IN_KR) * chroma_unit,
+  return MAD (cb, 2.0f * (1.0f - IN_KB) * (kb - greens * IN_KB) * CHROMA_UNIT,
+      MAD (cr, 2.0f * (1.0f - IN_KR) * (kr - greens * IN_KR) * CHROMA_UNIT,
           levels.c[0] * unit));
 }
 

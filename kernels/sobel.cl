@@ -64,9 +64,7 @@ luma_gradient (floatN *gx, floatN *gy, Block block)
 INLINE Pixels
 as_rgb (Pixels yuv)
 {
-  yuv.c[1] *= IN_RANGE / (INTERPOLATION_GAIN * IN_CHROMA_RANGE);
-  yuv.c[2] *= IN_RANGE / (INTERPOLATION_GAIN * IN_CHROMA_RANGE);
-  return yuv_to_rgb (yuv, IN_KR, IN_KB);
+  return scaled_yuv_to_rgb (yuv, IN_KR, IN_KB, IN_RANGE * CHROMA_UNIT);
 }
 
 INLINE Pixels
