@@ -21,9 +21,7 @@ enum {
   MAX_PART = 8192, /* stays in a CPU's cache */
   /* These follow kernels/convolve.h. */
   BYTES_A_POINT = 9, /* with the gaps */
-  CPU_LANES = 16,
   POINTS_A_GPU_ITEM = 16,
-  MAX_GPU_GROUP = 256,
 };
 
 typedef enum {
@@ -222,11 +220,9 @@ gst_cl_rampfilter_configure (
   gst_cl_scan_work_ahead (filter);
   self->length = MAX (1U << g_bit_storage (2 * width - 1), MIN_LENGTH);
   self->part = MIN (self->length, MIN (fitting, MAX_PART));
-  self->group = device->is_cpu
-      ? 1
-      : MIN (self->part / POINTS_A_GPU_ITEM,
-            MIN (device->max_group_size, MAX_GPU_GROUP));
-  self->roots = make_roots (self, device->is_cpu ? CPU_LANES : 1, error);
+  self->group =
+      MIN (self->part / POINTS_A_GPU_ITEM, gst_cl_scan_group_size (device));
+  self->roots = make_roots (self, gst_cl_scan_lanes (device), error);
 
   g_autofree gchar *options = g_strdup_printf (
       "-DLOG_LENGTH=%u -DPARTS=%u -DGROUP=%" G_GSIZE_FORMAT,

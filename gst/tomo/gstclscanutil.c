@@ -10,6 +10,18 @@ enum {
   JOBS_AHEAD = 256, /* more than clbackproject has under way */
 };
 
+guint
+gst_cl_scan_lanes (const GstClDeviceInfo *device)
+{
+  return device->is_cpu ? CPU_LANES : 1;
+}
+
+gsize
+gst_cl_scan_group_size (const GstClDeviceInfo *device)
+{
+  return device->is_cpu ? 1 : MIN (GPU_GROUP, device->max_group_size);
+}
+
 gboolean
 gst_cl_launch_rows (GstClJob *job, GstClProgram *program, const gchar *kernel,
     guint columns, guint rows, const GstClArg *args, guint n_args,
@@ -17,12 +29,10 @@ gst_cl_launch_rows (GstClJob *job, GstClProgram *program, const gchar *kernel,
 {
   const GstClDeviceInfo *device =
       gst_cl_context_get_device (gst_cl_job_get_context (job));
-  const GstClRange cpu = { { 1, rows } };
-  const GstClRange gpu = { { columns, rows },
-    { MIN (GPU_GROUP, device->max_group_size) } };
+  const GstClRange range = { { device->is_cpu ? 1 : columns, rows },
+    { gst_cl_scan_group_size (device) } };
 
-  return gst_cl_job_launch (
-      job, program, kernel, device->is_cpu ? &cpu : &gpu, args, n_args, error);
+  return gst_cl_job_launch (job, program, kernel, &range, args, n_args, error);
 }
 
 gboolean
@@ -30,11 +40,11 @@ gst_cl_scan_build (GstClFilter *filter, const gchar *file, const gchar *options,
     GstClProgram **program, GError **error)
 {
   GstClContext *context = gst_cl_filter_get_context (filter);
-  const gboolean is_cpu = gst_cl_context_get_device (context)->is_cpu;
+  const GstClDeviceInfo *device = gst_cl_context_get_device (context);
   g_autofree gchar *source = g_strdup_printf ("#include \"%s\"", file);
   g_autofree gchar *all_options =
-      g_strdup_printf ("-w -DIS_CPU=%d -DLANES=%d -DSAMPLE=%s %s", is_cpu,
-          is_cpu ? CPU_LANES : 1,
+      g_strdup_printf ("-w -DIS_CPU=%d -DLANES=%u -DSAMPLE=%s %s",
+          device->is_cpu, gst_cl_scan_lanes (device),
           gst_cl_sample_type (gst_cl_filter_get_info (filter, GST_PAD_SINK)),
           options);
 

@@ -13,6 +13,10 @@ typedef enum {
   GST_CL_FRAME_PROJECTION,
 } GstClFrameKind;
 
+/* LANES in kernels/rows.h, and the work items in a group. */
+guint gst_cl_scan_lanes (const GstClDeviceInfo *device);
+gsize gst_cl_scan_group_size (const GstClDeviceInfo *device);
+
 /* The three kernel arguments behind ROWS(). @access is IN, OUT or INOUT. */
 #define GST_CL_ARG_ROWS(access, rows) \
   GST_CL_ARG_##access (uchar, (rows).memory), \
