@@ -128,6 +128,9 @@ build_log (GstClProgram *program, cl_device_id device, const gchar *text)
       program->handle, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
 
   g_autofree gchar *valid = g_strstrip (g_utf8_make_valid (log, -1));
+  if (!*valid)
+    return g_steal_pointer (&valid);
+
   g_autoptr (GRegex) place = g_regex_new ("<kernel>:(\\d+)", 0, 0, NULL);
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
   return g_regex_replace_eval (
