@@ -20,19 +20,16 @@ bench_gst_launch (
   const guint count = CLAMP (SECONDS / estimate, 10, 20000);
   g_autofree gchar *caps = bench_describe_frames (frames);
   g_autofree gchar *ending = bench_describe_ending (frames);
-  g_autofree gchar *pipeline = g_strdup_printf (
-      "videotestsrc num-buffers=1 pattern=snow ! %s ! %s ! imagefreeze "
-      "num-buffers=%u ! %s ! %s",
-      caps, on_device ? "clupload" : "identity drop-allocation=true", count,
-      launch, ending);
-  g_auto (GStrv) words = g_strsplit (pipeline, " ", -1);
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autofree gchar *line =
+      g_strdup_printf ("gst-launch-1.0 videotestsrc num-buffers=1 pattern=snow "
+                       "! %s ! %s ! imagefreeze "
+                       "num-buffers=%u ! %s ! %s",
+          caps, on_device ? "clupload" : "identity drop-allocation=true", count,
+          launch, ending);
+  g_auto (GStrv) command = g_strsplit (line, " ", -1);
   g_autofree gchar *output = NULL;
   gint status = -1;
 
-  g_strv_builder_add (builder, "gst-launch-1.0");
-  g_strv_builder_addv (builder, (const gchar **) words);
-  g_auto (GStrv) command = g_strv_builder_end (builder);
   g_setenv ("LC_ALL", "C", TRUE);
   g_spawn_sync (NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
       NULL, &status, NULL);
@@ -40,7 +37,7 @@ bench_gst_launch (
   /* That is the time from preroll to the end. */
   const gchar *elapsed = output ? strstr (output, ELAPSED) : NULL;
   if (!elapsed || status != 0) {
-    bench_skip (pipeline, "gst-launch-1.0 failed");
+    bench_skip (line, "it failed");
     return (BenchTime){ NAN, NAN };
   }
   return (BenchTime){ g_ascii_strtod (elapsed + strlen (ELAPSED), NULL) / count,
