@@ -13,7 +13,7 @@ enum {
 };
 
 /* Threads take horizontal bands until none are left, so nobody waits for one
- * that is slow to wake. Such a thread may look at @taken only. */
+ * that is slow to wake. Such a thread must not touch the frames. */
 typedef struct {
   const GstVideoInfo *info;
   const GstVideoFrame *from, *to;

@@ -20,11 +20,9 @@ void gst_cl_scan_set_clear (GstClScanSet *self);
 gboolean gst_cl_scan_set_add (
     GstClScanSet *self, GstBuffer *projection, GError **error);
 
-/* Returns an empty buffer with the scan meta and timestamps for sinogram @row
- * of
- * @rows. The sinograms share the time that the projections took. If
- * @is_delayed, they start one share after the last projection, and not with the
- * first. */
+/* Returns an empty buffer with the scan meta and timestamps for one of @rows
+ * sinograms. They share the time that the projections took. If @is_delayed,
+ * they start one share after the last projection, and not with the first. */
 GstBuffer *gst_cl_scan_set_describe (
     const GstClScanSet *self, guint row, guint rows, gboolean is_delayed);
 
