@@ -21,10 +21,16 @@ test('documented-commands', expect_output,
   env: test_env, depends: plugins, timeout: 300)
 
 # Built here as well, so that the compiler's warnings and the linter reach it.
-static_library('negative', examples / 'negative' / 'gstnegative.c', dependencies: gstcl_dep)
+foreach name : ['negative', 'stretch']
+  static_library(name, examples / name / 'gst' + name + '.c', dependencies: gstcl_dep)
+endforeach
 test('example-out-of-tree', expect_output,
   args: ['00 ff ff ff', files('out-of-tree'), meson.project_build_root(), examples / 'negative'],
   env: test_env, depends: plugins, timeout: 300)
+
+test('pixel-layer-manual', find_program('pixel-layer'),
+  args: [meson.project_build_root(), meson.project_source_root() / 'docs'],
+  env: test_env, depends: plugins, timeout: 600)
 
 # The first Python that has the modules; Debian's may not be first in PATH.
 foreach name : gstcl_gir.length() > 0 ? ['python3', '/usr/bin/python3'] : []

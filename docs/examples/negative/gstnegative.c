@@ -3,8 +3,8 @@
  * of memory, and shows in the timing tracer.
  *
  *   meson setup build && meson compile -C build
- *   GST_PLUGIN_PATH=build gst-launch-1.0 videotestsrc ! negative !
- * autovideosink */
+ *   GST_PLUGIN_PATH=build gst-launch-1.0 videotestsrc ! negative \
+ *       ! autovideosink */
 #include <gst/cl/cl.h>
 
 G_DECLARE_FINAL_TYPE (MyNegative, my_negative, MY, NEGATIVE, GstClPixelFilter)

@@ -1,6 +1,7 @@
 project('gst-negative', 'c', version: '1.0')
 
 shared_module('gstnegative', 'gstnegative.c',
+  c_args: '-DGST_USE_UNSTABLE_API',
   dependencies: dependency('gstreamer-cl-1.0'),
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0',
