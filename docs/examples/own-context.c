@@ -2,8 +2,8 @@
 /* An application with its own OpenCL context sends frames through filters and
  * takes the results, all without leaving the device.
  *
- *   cc own-context.c $(pkg-config --cflags --libs gstreamer-cl-1.0
- * gstreamer-app-1.0) */
+ *   cc own-context.c \
+ *       $(pkg-config --cflags --libs gstreamer-cl-1.0 gstreamer-app-1.0) */
 #include <gst/app/app.h>
 #include <gst/cl/cl.h>
 
