@@ -7,6 +7,7 @@ if python.found()
     'gst_opencl/__init__.py',
     'gst_opencl/_buffers.py',
     'gst_opencl/_frames.py',
+    'gst_opencl/_native.py',
     'gst_opencl/_pipeline.py',
     'gst_opencl/py.typed',
     subdir: 'gst_opencl',

@@ -7,8 +7,8 @@ from typing import Any, Optional
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._frames import as_frames
-from ._pipeline import Error, Pipeline, check_range
+from ._frames import Stack
+from ._pipeline import Error, Pipeline
 
 __all__ = ["Error", "apply", "reconstruct"]
 
@@ -23,12 +23,13 @@ def apply(chain: str, images: ArrayLike, *, caps: str = "") -> NDArray[Any]:
     array = np.asarray(images)
     has_channels = array.ndim == 4 or array.ndim == 3 and array.shape[2] in (1, 3, 4)
     is_stack = array.ndim == 3 + has_channels
-    if array.ndim not in (2, 3, 4):
+    if array.ndim not in (2, 3, 4) or array.size == 0:
         raise ValueError(f"An array of shape {array.shape} is no image or stack.")
 
     stack = array if is_stack else array[None]
+    dtype = np.dtype(np.float32) if array.dtype.kind == "f" else array.dtype
     result = Pipeline(chain).run(
-        [as_frames(stack if has_channels else stack[..., None])], caps
+        [Stack(stack if has_channels else stack[..., None], dtype)], caps
     )
     if result.shape[3] == 1 and not (has_channels and array.shape[-1] == 1):
         result = result[..., 0]
@@ -54,7 +55,7 @@ def reconstruct(
     """
     scan = np.asarray(projections)
     degrees = np.asarray(angles, float)
-    if scan.ndim != 3 or degrees.shape != scan.shape[:1]:
+    if scan.ndim != 3 or scan.size == 0 or degrees.shape != scan.shape[:1]:
         raise ValueError(
             f"Projections of shape {scan.shape} and angles of shape {degrees.shape} "
             "are not (angles, rows, columns) and (angles,)."
@@ -67,9 +68,6 @@ def reconstruct(
         raise ValueError("Darks need flats.")
 
     parts = [_references(each, scan.shape[1:]) for each in (darks, flats)] + [scan]
-    # Averaged references are floats, and one stream has one format.
-    common = np.result_type(*(part for part in parts if len(part)))
-    dtype = common if common in (np.uint8, np.uint16) else np.dtype(np.float32)
     listed = ",".join(f"(double){angle!r}" for angle in degrees.tolist())
     properties = {"angles": f"<{listed}>", **settings}
     chain = [
@@ -81,12 +79,16 @@ def reconstruct(
         "clrampfilter",
         " ".join(["clbackproject", *map(_property, properties.items())]),
     ]
-    stacks = [
-        as_frames(part.astype(dtype, copy=False)[..., None])
-        for part in parts
-        if len(part)
-    ]
+    stacks = [_gray_stack(part) for part in parts if len(part)]
     return Pipeline(" ! ".join(chain)).run(stacks, expected=scan.shape[1])[..., 0]
+
+
+def _gray_stack(frames: NDArray[Any]) -> Stack:
+    dtype = frames.dtype
+    if dtype.kind not in "biuf":
+        raise ValueError(f"A scan has real numbers, not {dtype.name}.")
+    has_format = dtype.kind == "u" and dtype.itemsize <= 2
+    return Stack(frames[..., None], dtype if has_format else np.float32)
 
 
 def _elements(filters: Sequence[str]) -> Sequence[str]:
@@ -96,7 +98,6 @@ def _elements(filters: Sequence[str]) -> Sequence[str]:
 def _property(item: tuple[str, object]) -> str:
     """In gst-launch's syntax, whose parser refuses unknown names and bad values."""
     name, value = item
-    check_range("clbackproject", name.replace("_", "-"), value)
     escaped = str(value).replace("\\", "\\\\").replace('"', '\\"')
     return f'{name.replace("_", "-")}="{escaped}"'
 

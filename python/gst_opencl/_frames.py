@@ -4,7 +4,7 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 FORMATS: dict[str, tuple[str, int]] = {
     "GRAY8": ("u1", 1),
@@ -17,24 +17,28 @@ FORMATS: dict[str, tuple[str, int]] = {
 }
 
 
-def format_of(frames: NDArray[Any]) -> str:
-    for name, (dtype, channels) in FORMATS.items():
-        if frames.dtype == dtype and frames.shape[3] == channels:
+class Stack:
+    """Frames with any strides, and the type in which GStreamer is to get them."""
+
+    def __init__(self, frames: NDArray[Any], dtype: DTypeLike) -> None:
+        self.frames = frames
+        self.dtype = np.dtype(dtype).newbyteorder("<")
+        self.format = _find_format(self.dtype, frames.shape[3])
+        self.is_readable_in_place = (
+            frames.dtype == self.dtype
+            and frames.flags.aligned
+            and frames[0].flags.c_contiguous
+        )
+
+
+def _find_format(dtype: np.dtype[Any], channels: int) -> str:
+    for name, description in FORMATS.items():
+        if (dtype, channels) == description:
             return name
     raise ValueError(
-        f"No format has {frames.shape[3]} channels of {frames.dtype}. Use uint8 with 1, 3 or "
+        f"No format has {channels} channels of {dtype.name}. Use uint8 with 1, 3 or "
         "4 channels, or uint16 or floats with 1 or 4."
     )
-
-
-def as_frames(stack: NDArray[Any]) -> NDArray[Any]:
-    """The same values in a layout that GStreamer can read, copied only if need be."""
-    if stack.size == 0:
-        raise ValueError(f"An array of shape {stack.shape} has no pixels.")
-    dtype = (
-        np.dtype("<f4") if stack.dtype.kind == "f" else stack.dtype.newbyteorder("<")
-    )
-    return np.ascontiguousarray(stack, dtype)
 
 
 def default_stride(row_bytes: int) -> int:

@@ -4,6 +4,7 @@
 import functools
 import os
 import re
+import threading
 import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -14,16 +15,22 @@ import gi
 import numpy as np
 from numpy.typing import NDArray
 
-from ._frames import FORMATS, default_stride, format_of
+from . import _native
+from ._buffers import Sample, convert_frames, wrap_frames
+from ._frames import FORMATS, Stack
 
-gi.require_versions({"Gst": "1.0", "GstCl": "1.0", "GstVideo": "1.0"})
-from gi.repository import GLib, Gst, GstCl, GstVideo  # noqa: E402
-
-from ._buffers import mapped, wrap  # noqa: E402
+gi.require_versions({"Gst": "1.0", "GstCl": "1.0"})
+from gi.repository import GLib, Gst, GstCl  # noqa: E402
 
 # Copying into fresh pages on one thread is slower than any GPU.
 COPY_THREADS = min(os.cpu_count() or 1, 8)
+# A smaller frame is copied sooner than it is handed to a thread.
+LEAST_THREADED_BYTES = 512 << 10
+# How far each end may run ahead of the other, in bytes of frames that are copies.
+QUEUED_BYTES = 16 << 20
 FRAME_RATE = 25
+
+_warnings_lock = threading.Lock()
 
 
 class Error(RuntimeError):
@@ -36,137 +43,136 @@ def shared_context() -> Gst.Context:
     return GstCl.Context.new(None).share()
 
 
+def _parse(text: str) -> Gst.Bin:
+    """GObject only warns of a number that is out of range, and keeps the default."""
+    with _warnings_lock, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        parsed = Gst.parse_launch_full(text, None, Gst.ParseFlags.FATAL_ERRORS)
+    for each in caught:
+        if found := re.search("out of range for property '(.*?)'", str(each.message)):
+            raise Error(f"{found[1]} is out of the range that gst-inspect-1.0 shows.")
+        warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)
+    return parsed
+
+
+def _describe(stack: Stack, fields: str) -> Gst.Caps:
+    if re.search(r"(^|,)\s*(format|width|height)\s*=", fields):
+        raise ValueError("The array gives the format and the size.")
+    _, height, width, _ = stack.frames.shape
+    caps = Gst.Caps.from_string(
+        f"video/x-raw,format={stack.format},width={width},height={height},"
+        f"framerate={FRAME_RATE}/1" + (f",{fields}" if fields else "")
+    )
+    if not caps or not caps.is_fixed():
+        raise Error(f"These are no fields of caps, with one value each: {fields}")
+    return caps
+
+
 class Pipeline:
     def __init__(self, chain: str) -> None:
         Gst.init([])
-        text = (
-            f"appsrc name=array-source format=time max-bytes=0 ! {chain} ! "
-            "appsink name=array-sink sync=false max-buffers=2 enable-last-sample=false"
-        )
         try:
-            self._bin = Gst.parse_launch_full(text, None, Gst.ParseFlags.FATAL_ERRORS)
-            self._bin.set_context(shared_context())
+            context = shared_context()
+            self._bin = _parse(
+                f"appsrc name=array-source format=time block=true ! {chain} ! appsink "
+                "name=array-sink sync=false max-buffers=2 enable-last-sample=false"
+            )
         except GLib.Error as error:
             raise Error(error.message) from None
+        self._bin.set_context(context)
         self._source = self._bin.get_by_name("array-source")
         self._sink = self._bin.get_by_name("array-sink")
 
     def run(
-        self,
-        stacks: Sequence[NDArray[Any]],
-        caps: str = "",
-        expected: Optional[int] = None,
+        self, stacks: Sequence[Stack], fields: str = "", expected: Optional[int] = None
     ) -> NDArray[Any]:
         """Sends all frames of `stacks`, and returns those that come out."""
-        name = format_of(stacks[0])
-        height, width = stacks[0].shape[1:3]
-        in_caps = Gst.Caps.from_string(
-            f"video/x-raw,format={name},width={width},height={height},"
-            f"framerate={FRAME_RATE}/1" + (f",{caps}" if caps else "")
-        )
-        if re.search(r"(^|,)\s*(format|width|height)\s*=", caps):
-            raise ValueError("The array gives the format and the size.")
-        if not in_caps:
-            raise Error(f"These are no fields of caps: {caps}")
-        others = ",".join(FORMATS)
-        self._source.props.caps = in_caps
+        parts = [(stack, _describe(stack, fields)) for stack in stacks]
+        self._source.props.caps = parts[0][1]
         self._sink.props.caps = Gst.Caps.from_string(
-            f"video/x-raw,format={name}; video/x-raw,format={{{others}}}"
+            f"video/x-raw,format={stacks[-1].format};"
+            f"video/x-raw,format={{{','.join(FORMATS)}}}"
         )
-        try:
-            self._bin.set_state(Gst.State.PLAYING)
-            self._send([frame for stack in stacks for frame in stack], name)
-            return self._collect(expected or sum(map(len, stacks)))
-        finally:
-            # The buffers must go before the arrays that they are made of.
-            self._bin.set_state(Gst.State.NULL)
+        with ThreadPoolExecutor(1 + COPY_THREADS) as threads:
+            try:
+                change = self._bin.set_state(Gst.State.PLAYING)
+                if change == Gst.StateChangeReturn.FAILURE:
+                    self._check_bus()
+                    raise Error("The chain could not start.")
+                sending = threads.submit(self._send, parts)
+                result = self._collect(expected or len(stacks[-1].frames), threads)
+            finally:
+                # This stops the sender, and frees the buffers before their arrays go.
+                self._bin.set_state(Gst.State.NULL)
+        sending.result()
+        return result
 
-    def _send(self, frames: Sequence[NDArray[Any]], name: str) -> None:
-        for index, frame in enumerate(frames):
-            buffer = wrap(frame)
-            height, width = frame.shape[:2]
-            row_bytes = frame.nbytes // height
-            if row_bytes != default_stride(row_bytes):
-                video_format = GstVideo.VideoFormat.from_string(name)
-                strides = [row_bytes, 0, 0, 0]
-                GstVideo.buffer_add_video_meta_full(
-                    buffer, 0, video_format, width, height, 1, [0] * 4, strides
-                )
-            buffer.pts = index * Gst.SECOND // FRAME_RATE
-            self._source.emit("push-buffer", buffer)
-        self._source.emit("end-of-stream")
+    def _send(self, parts: Sequence[tuple[Stack, Gst.Caps]]) -> None:
+        source = _native.address(self._source)
+        pts, duration = 0, Gst.SECOND // FRAME_RATE
+        try:
+            for stack, caps in parts:
+                in_place = stack.is_readable_in_place
+                self._source.props.caps = caps
+                self._source.props.max_bytes = 0 if in_place else QUEUED_BYTES
+                for buffer in (wrap_frames if in_place else convert_frames)(stack):
+                    times = _native.Buffer.from_address(buffer)
+                    times.pts, times.duration = pts, duration
+                    pts += duration
+                    if _native.push_buffer(source, buffer) != _native.FLOW_OK:
+                        return
+        finally:
+            self._source.emit("end-of-stream")
 
     def _check_bus(self) -> None:
         kinds = Gst.MessageType.ERROR | Gst.MessageType.WARNING
         while message := self._bin.get_bus().pop_filtered(kinds):
             if message.type == Gst.MessageType.ERROR:
                 error, details = message.parse_error()
-                reason = (
-                    "not-negotiated" in (details or "")
-                    and " The chain refuses this format."
-                )
-                raise Error(f"{message.src.get_name()}: {error.message}{reason or ''}")
+                if "not-negotiated" in (details or ""):
+                    raise Error(
+                        "The chain refuses the array's format or size, or ends in "
+                        f"none of these in system memory: {', '.join(FORMATS)}."
+                    )
+                raise Error(f"{message.src.get_name()}: {error.message}")
             warnings.warn(message.parse_warning()[0].message, stacklevel=6)
 
-    def _samples(self) -> Iterator[Gst.Sample]:
+    def _samples(self) -> Iterator[Sample]:
+        sink, patience = _native.address(self._sink), 50 * Gst.MSECOND
         while True:
-            sample = self._sink.emit("try-pull-sample", 50 * Gst.MSECOND)
-            has_ended = not sample and self._sink.props.eos
+            while sample := _native.try_pull_sample(sink, patience):
+                yield Sample(sample)
+            has_ended = self._sink.props.eos
             self._check_bus()
-            if sample:
-                yield sample
-            elif has_ended:
+            if has_ended:
                 return
 
-    def _collect(self, expected: int) -> NDArray[Any]:
+    def _collect(self, expected: int, threads: ThreadPoolExecutor) -> NDArray[Any]:
         result = None
-        count = 0
+        count = caps = 0
         copies: deque[Future[None]] = deque()
-        with ThreadPoolExecutor(COPY_THREADS) as threads:
-            for sample in self._samples():
-                shape, dtype = _describe(sample.get_caps())
+        for sample in self._samples():
+            if sample.caps != caps:
+                caps = sample.caps
+                shape, dtype = sample.get_layout()
                 if result is None:
                     result = np.empty((expected, *shape), dtype)
+                    self._sink.props.max_buffers = 2 + QUEUED_BYTES // result[0].nbytes
                 if (shape, dtype) != (result.shape[1:], result.dtype):
                     raise Error("The chain's frames change their size or format.")
-                while len(copies) > (COPY_THREADS if count < len(result) else 0):
-                    copies.popleft().result()
-                if count == len(result):
-                    result = np.concatenate([result, np.empty_like(result)])
-                copies.append(threads.submit(_copy, sample.get_buffer(), result[count]))
-                count += 1
+            assert result is not None
+            while len(copies) >= (COPY_THREADS if count < len(result) else 1):
+                copies.popleft().result()
+            if count == len(result):
+                result = np.concatenate([result, np.empty_like(result)])
+            frame = result[count]
+            if frame.nbytes < LEAST_THREADED_BYTES:
+                sample.copy_to(frame)
+            else:
+                copies.append(threads.submit(sample.copy_to, frame))
+            count += 1
         for copy in copies:
             copy.result()
         if result is None:
             raise Error("The chain gave no frames.")
         return result[:count]
-
-
-def _describe(caps: Gst.Caps) -> tuple[tuple[int, int, int], np.dtype[Any]]:
-    # gst-python wraps a structure differently in each release.
-    fields = dict(re.findall(r" (format|width|height)=\(\w+\)(\w+)", caps.to_string()))
-    dtype, channels = FORMATS[fields["format"]]
-    return (int(fields["height"]), int(fields["width"]), channels), np.dtype(dtype)
-
-
-def _copy(buffer: Gst.Buffer, frame: NDArray[Any]) -> None:
-    rows = frame.reshape(len(frame), -1).view(np.uint8)
-    meta = GstVideo.buffer_get_video_meta(buffer)
-    offset, stride = (
-        (meta.offset[0], meta.stride[0]) if meta else (0, default_stride(rows.shape[1]))
-    )
-    with mapped(buffer) as data:
-        rows[:] = np.ndarray(rows.shape, np.uint8, data, offset, (stride, 1))
-
-
-def check_range(factory: str, name: str, value: object) -> None:
-    """GObject would keep the default in place of a number that is out of range."""
-    Gst.init([])
-    spec = Gst.ElementFactory.make(factory).find_property(name)
-    is_number = isinstance(value, (int, float, np.number))
-    if (
-        is_number
-        and hasattr(spec, "minimum")
-        and not spec.minimum <= value <= spec.maximum
-    ):
-        raise Error(f"{name} must be from {spec.minimum} to {spec.maximum}.")

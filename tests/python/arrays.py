@@ -2,6 +2,7 @@
 """The gst_opencl module, against float64 references."""
 
 import multiprocessing
+import tracemalloc
 import unittest
 
 import gst_opencl
@@ -62,12 +63,31 @@ class Apply(unittest.TestCase):
         for chain, cause in [
             ("clnothing", "clnothing"),
             ('clkernel source="oops"', "did not compile"),
+            ("clblur sigma=1e9", "sigma is out of the range"),
             ("video/x-raw,width=9 ! clsobel", "refuses"),
         ]:
             with self.assertRaisesRegex(gst_opencl.Error, cause):
                 gst_opencl.apply(chain, image)
         with self.assertRaisesRegex(ValueError, "int64"):
             gst_opencl.apply("clsobel", image.astype(np.int64))
+        with self.assertRaisesRegex(gst_opencl.Error, "one value each"):
+            gst_opencl.apply("clsobel", image, caps="framerate=[1/1,2/1]")
+
+    def test_an_error_stops_a_stack_that_is_still_being_converted(self):
+        stack = np.broadcast_to(0.5, (100_000, 512, 512))
+        with self.assertRaisesRegex(gst_opencl.Error, "did not compile"):
+            gst_opencl.apply('clkernel source="oops"', stack)
+
+    def test_large_frames_keep_their_order(self):
+        stack = rng.integers(0, 256, (12, 700, 801), np.uint8)
+        for view in (stack, stack[::-1, 3:], stack[:, :, 2:]):
+            np.testing.assert_array_equal(gst_opencl.apply(NEGATIVE, view), 255 - view)
+
+    def test_the_chain_may_add_frames(self):
+        stack = rng.integers(0, 256, (3, 700, 801), np.uint8)
+        chain = "videorate ! video/x-raw,framerate=100/1"
+        result = gst_opencl.apply(chain, stack)
+        np.testing.assert_array_equal(result[[0, 4, -1]], stack)
 
 
 class Reconstruct(unittest.TestCase):
@@ -100,6 +120,17 @@ class Reconstruct(unittest.TestCase):
             gst_opencl.reconstruct(counts, angles, darks=darks, flats=flat + 100)
         )
 
+    def test_no_scan_is_held_twice(self):
+        counts = np.full((400, 8, 512), 1000, np.uint16)
+        angles = np.arange(400) * 0.45
+        for scan in (counts, counts[:, :4], counts.astype(float)):
+            flat = np.full(scan.shape[1:], 2000.5)
+            tracemalloc.start()
+            gst_opencl.reconstruct(scan, angles, flats=flat, roi_width=8, roi_height=8)
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            self.assertLess(peak, scan.size)
+
     def test_a_setting_stays_text(self):
         angles = np.arange(4) * 45.0
         for settings in (
@@ -108,7 +139,7 @@ class Reconstruct(unittest.TestCase):
             {"axis_pos": 1e30},
         ):
             with self.assertRaisesRegex(
-                gst_opencl.Error, "precision|no-such|axis-pos must"
+                gst_opencl.Error, "precision|no-such|axis-pos is out"
             ):
                 gst_opencl.reconstruct(disc_scan(angles, 30), angles, **settings)
         with self.assertRaisesRegex(ValueError, "angles"):
