@@ -12,11 +12,12 @@ typedef struct {
   gchar *element;
   const gchar *name; /* interned */
   GstClCommandKind kind;
-  guint64 count, frames;
-  guint64 total;
+  guint64 count, total;
   /* For rates, which leave out the first launch: a compile may follow it. */
+  guint64 launches, frames;
   guint64 second_start, last_start, frames_between;
   guint last_frames;
+  GstClockTime last_pts;
   GArray *samples;
 } Row;
 
@@ -25,8 +26,10 @@ struct _GstClTimingTable {
   GHashTable *index;
   GRand *random;
 
-  /* When kernels began and ended, and for how much of that they ran. */
-  guint64 kernels_start, kernels_end, kernels_busy;
+  /* The time from the first kernel on, apart from compiles. */
+  guint64 busy, idle;
+  guint64 idle_since_kernel; /* counts only if another kernel follows */
+  guint64 counted_until;     /* 0 before the first kernel */
 };
 
 static void
@@ -76,16 +79,42 @@ gst_cl_timing_table_free (GstClTimingTable *table)
   g_free (table);
 }
 
-/* Kernels of several contexts overlap, and that time counts once. */
+/* Takes a kernel or a compile. Where they overlap, the time counts once. */
 static void
-add_busy_time (GstClTimingTable *table, const GstClTiming *timing)
+add_device_time (GstClTimingTable *table, const GstClTiming *timing)
 {
-  if (table->kernels_end == 0)
-    table->kernels_start = timing->start;
-  if (timing->end <= table->kernels_end)
+  const gboolean is_kernel = timing->kind == GST_CL_COMMAND_KERNEL;
+
+  if (is_kernel && table->counted_until == 0)
+    table->counted_until = timing->start;
+  if (table->counted_until == 0 || timing->end <= table->counted_until)
     return;
-  table->kernels_busy += timing->end - MAX (timing->start, table->kernels_end);
-  table->kernels_end = timing->end;
+
+  const guint64 start = MAX (timing->start, table->counted_until);
+  table->idle_since_kernel += start - table->counted_until;
+  table->counted_until = timing->end;
+  if (is_kernel) {
+    table->busy += timing->end - start;
+    table->idle += table->idle_since_kernel;
+    table->idle_since_kernel = 0;
+  }
+}
+
+static void
+add_frames (Row *row, const GstClTiming *timing)
+{
+  /* The pieces of a long launch all work on the same frames. */
+  if (row->launches > 0 && GST_CLOCK_TIME_IS_VALID (timing->pts) &&
+      timing->pts == row->last_pts)
+    return;
+
+  row->last_pts = timing->pts;
+  if (row->launches++ <= 1)
+    row->second_start = timing->start;
+  else
+    row->frames_between += row->last_frames;
+  row->frames += row->last_frames = timing->frames;
+  row->last_start = timing->start;
 }
 
 void
@@ -105,15 +134,11 @@ gst_cl_timing_table_add (GstClTimingTable *table, const GstClTiming *timing)
     g_hash_table_add (table->index, row);
   }
 
-  if (timing->kind == GST_CL_COMMAND_KERNEL && row->count > 0)
-    add_busy_time (table, timing);
-  if (row->count <= 1)
-    row->second_start = timing->start;
-  else
-    row->frames_between += row->last_frames;
+  if (timing->kind == GST_CL_COMMAND_KERNEL ||
+      timing->kind == GST_CL_COMMAND_COMPILE)
+    add_device_time (table, timing);
+  add_frames (row, timing);
   row->count++;
-  row->frames += row->last_frames = timing->frames;
-  row->last_start = timing->start;
   row->total += duration;
   if (row->count <= MAX_SAMPLES) {
     g_array_append_val (row->samples, duration);
@@ -200,7 +225,7 @@ counts_frames (const GPtrArray *rows, guint index)
 static void
 append_rates (GString *text, const GstClTimingTable *table)
 {
-  const guint64 span = table->kernels_end - table->kernels_start;
+  const guint64 span = table->busy + table->idle;
 
   if (span == 0)
     return;
@@ -215,8 +240,9 @@ append_rates (GString *text, const GstClTimingTable *table)
           row->frames_between * 1e9 / (row->last_start - row->second_start));
   }
   g_string_append_printf (text,
-      "The device was busy with kernels for %.1f%% of %.3f s.\n",
-      100.0 * table->kernels_busy / span, span / 1e9);
+      "The device was busy with kernels for %.1f%% of %.3f s, compiles "
+      "aside.\n",
+      100.0 * table->busy / span, span / 1e9);
 }
 
 gchar *

@@ -19,6 +19,7 @@
 #include "gstcltimingtable.h"
 
 #define POLL_INTERVAL (10 * G_TIME_SPAN_MILLISECOND)
+/* Offsets from the host's clock that differ by less belong to one device. */
 #define SAME_CLOCK ((gint64) GST_SECOND / 2)
 #define SHORTEST_COMPILE (20 * GST_MSECOND)
 
@@ -201,8 +202,7 @@ on_state_changed (GstClTimingTracer *self, GstClockTime now,
     finish_report (self);
 }
 
-/* At the end of a stream, its records are there for whoever gets
- * the message. */
+/* Logs a stream's last records before the application hears of its end. */
 static void
 on_message (GstClTimingTracer *self, GstClockTime now, GstElement *element,
     GstMessage *message)
@@ -226,7 +226,7 @@ apply_param (GQuark field, const GValue *value, gpointer data)
   if (g_str_equal (name, "file") && G_VALUE_HOLDS_STRING (value))
     self->timeline = gst_cl_timeline_new (g_value_get_string (value));
   else if (g_str_equal (name, "interval") && seconds > 0 && seconds < G_MAXINT)
-    self->interval = seconds * G_USEC_PER_SEC;
+    self->interval = MAX (seconds * G_USEC_PER_SEC, 1);
   else
     return g_str_equal (name, "name"); /* GStreamer's own */
   return TRUE;
@@ -235,13 +235,18 @@ apply_param (GQuark field, const GValue *value, gpointer data)
 static void
 apply_params (GstClTimingTracer *self, const gchar *params)
 {
-  g_autofree gchar *text = g_strconcat ("cltiming,", params, NULL);
+  /* Unquoted, a structure takes only ASCII words, and reads 1 as a number. */
+  g_autoptr (GRegex) bare_path =
+      g_regex_new (",file=([^\"(,][^\",\\\\]*)(?=,|$)", G_REGEX_RAW, 0, NULL);
+  g_autofree gchar *given = g_strconcat ("cltiming,", params, NULL);
+  g_autofree gchar *text =
+      g_regex_replace (bare_path, given, -1, 0, ",file=\"\\1\"", 0, NULL);
   g_autoptr (GstStructure) fields = gst_structure_new_from_string (text);
 
   if (!fields || !gst_structure_foreach (fields, apply_param, self))
     g_printerr ("cltiming: cannot use \"%s\". The parameters are "
                 "interval=SECONDS and file=PATH, with the path in double "
-                "quotes if it has spaces or commas.\n",
+                "quotes if it has commas.\n",
         params);
 }
 

@@ -1,2 +1,3 @@
-opencl_sources += files('gstcltimingtable.c', 'gstcltimeline.c', 'gstcltimingrecords.c',
-  'gstcltimingtracer.c')
+timing_table = files('gstcltimingtable.c')
+opencl_sources += timing_table
+opencl_sources += files('gstcltimeline.c', 'gstcltimingrecords.c', 'gstcltimingtracer.c')

@@ -4,7 +4,8 @@ endforeach
 
 # These start other processes or need a fresh one for each test.
 foreach name : ['context', 'errors', 'format', 'tracer']
-  test(name, executable('test-' + name, name + '.c', dependencies: support_dep),
+  sources = [name + '.c', name == 'tracer' ? timing_table : []]
+  test(name, executable('test-' + name, sources, dependencies: support_dep),
     env: test_env, depends: plugins, timeout: 1800)
 endforeach
 

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <signal.h>
 
+#include "gst/tracer/gstcltimingtable.h"
 #include "tests/support/support.h"
 
 enum {
@@ -152,7 +153,7 @@ GST_START_TEST (the_table_says_where_the_time_went)
   static const gchar *const lines[] = {
     "*\nfirst * compile * 1 *",
     "*\nfirst: 25 frames, * a second\n*",
-    "*\nThe device was busy with kernels for *% of * s.\n*",
+    "*\nThe device was busy with kernels for *% of * s, compiles aside.\n*",
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (lines); i++)
@@ -161,6 +162,45 @@ GST_START_TEST (the_table_says_where_the_time_went)
         "no %s", lines[i]);
   fail_unless (strstr (
       trace.log, "cl-host, element=(string)first, task=(string)compile"));
+}
+GST_END_TEST
+
+/* Three long launches in two pieces each, between compiles and a short kernel.
+ */
+GST_START_TEST (rates_count_frames_and_leave_out_compiles)
+{
+  static const struct {
+    GstClCommandKind kind;
+    const gchar *name;
+    GstClockTime pts;
+    guint64 start_ms, end_ms;
+  } commands[] = {
+    { GST_CL_COMMAND_COMPILE, "compile", 0, 1000, 2000 },
+    { GST_CL_COMMAND_KERNEL, "short", 0, 2100, 2200 },
+    { GST_CL_COMMAND_COMPILE, "compile", 0, 2150, 7000 },
+    { GST_CL_COMMAND_KERNEL, "long", 0, 7100, 7200 },
+    { GST_CL_COMMAND_KERNEL, "long", 0, 7200, 7300 },
+    { GST_CL_COMMAND_KERNEL, "long", 1, 7300, 7400 },
+    { GST_CL_COMMAND_KERNEL, "long", 1, 7400, 7500 },
+    { GST_CL_COMMAND_KERNEL, "long", 2, 7700, 7800 },
+    { GST_CL_COMMAND_KERNEL, "long", 2, 7800, 7900 },
+    { GST_CL_COMMAND_COMPILE, "compile", 0, 9000, 9900 },
+  };
+  GstClTimingTable *table = gst_cl_timing_table_new ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    gst_cl_timing_table_add (table,
+        &(GstClTiming){ commands[i].kind, "filter", commands[i].name,
+            commands[i].pts, .frames = 4,
+            .start = commands[i].start_ms * GST_MSECOND,
+            .end = commands[i].end_ms * GST_MSECOND });
+
+  g_autofree gchar *text = gst_cl_timing_table_finish (table);
+  fail_unless (g_str_has_suffix (text,
+                   "\nfilter: 12 frames, 10.0 a second\nThe device was busy "
+                   "with kernels for 70.0% of 1.000 s, compiles aside.\n"),
+      "%s", text);
+  gst_cl_timing_table_free (table);
 }
 GST_END_TEST
 
@@ -177,9 +217,9 @@ count_events (const gchar *path)
 GST_START_TEST (a_process_that_is_killed_leaves_its_tables_and_timeline)
 {
   g_autofree gchar *folder = g_dir_make_tmp (NULL, NULL);
-  g_autofree gchar *path = g_build_filename (folder, "trace.json", NULL);
+  g_autofree gchar *path = g_build_filename (folder, "tr\u00e1ce 1.json", NULL);
   g_autofree gchar *tracers =
-      g_strdup_printf ("cltiming(file=\"%s\",interval=0.1)", path);
+      g_strdup_printf ("cltiming(file=%s,interval=0.1)", path);
 
   g_setenv ("GST_TRACERS", tracers, TRUE);
   g_autoptr (GSubprocess) process =
@@ -222,6 +262,10 @@ tracer_suite (void)
   tcase_add_test (tests, logs_every_command_of_every_buffer);
   tcase_add_test (tests, table_and_timeline_agree_with_the_records);
   tcase_add_test (tests, the_table_says_where_the_time_went);
+
+  TCase *table = tcase_create ("table");
+  suite_add_tcase (suite, table);
+  tcase_add_test (table, rates_count_frames_and_leave_out_compiles);
 
   TCase *killed = tcase_create ("killed");
   suite_add_tcase (suite, killed);
