@@ -116,6 +116,17 @@ GST_START_TEST (darks_as_bright_as_the_flats_are_an_error)
 }
 GST_END_TEST
 
+GST_START_TEST (swapped_references_are_an_error_in_a_part_too)
+{
+  g_autoptr (GstHarness) h = harness_new ("clflatfield");
+
+  for (guint i = 0; i < 10; i++)
+    push (h, i < 5, i < 5 ? "kind=dark" : "kind=flat");
+  ck_assert_int_eq (push (h, 0.3, "detector-rows=100"), GST_FLOW_ERROR);
+  assert_bus_error (h->element, "*swapped*");
+}
+GST_END_TEST
+
 GST_START_TEST (rows_outside_the_beam_are_no_error)
 {
   g_autoptr (GstHarness) h = harness_new ("clflatfield");
@@ -257,6 +268,7 @@ references_suite (void)
   tcase_add_loop_test (
       tests, a_bad_dark_or_flat_is_left_out, 0, G_N_ELEMENTS (faults));
   tcase_add_loop_test (tests, darks_as_bright_as_the_flats_are_an_error, 0, 3);
+  tcase_add_test (tests, swapped_references_are_an_error_in_a_part_too);
   tcase_add_test (tests, rows_outside_the_beam_are_no_error);
   tcase_add_test (tests, flats_are_interpolated);
   tcase_add_loop_test (

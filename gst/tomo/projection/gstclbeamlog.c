@@ -99,6 +99,9 @@ gst_cl_beam_log_peek (
       levels->response += fabsf (probes[i].response) / PROBES;
       levels->signal += fabs (signal) / PROBES;
       levels->below_dark += MAX (-signal, 0) / PROBES;
+      if (MIN (probes[i].dark, probes[i].counts) >
+          2 * fabsf (probes[i].dark + probes[i].response))
+        levels->swapped += 1.0 / PROBES;
     }
   }
   gst_memory_unmap (self->probes, &map);

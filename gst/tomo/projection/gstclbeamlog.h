@@ -20,6 +20,7 @@ typedef struct {
   gdouble response;   /* |F - D| */
   gdouble signal;     /* |I - D| */
   gdouble below_dark; /* D - I, or 0 where that is negative */
+  gdouble swapped;    /* the share of pixels where D and I are over twice F */
 } GstClBeamLevels;
 
 GstClBeamLog *gst_cl_beam_log_new (

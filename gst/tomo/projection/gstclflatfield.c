@@ -50,9 +50,9 @@ GST_ELEMENT_REGISTER_DEFINE (
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = \
       g_mutex_locker_new (&(self)->lock)
 
-/* Otherwise every slice would be noise, with nothing to say why. Some rows of a
- * good scan lie outside the beam, though, and there its projections are dark
- * too. So in a part of the detector, those must show that there is beam. */
+/* Refuses flats that are no brighter than the darks, since every slice would be
+ * noise. A good scan has such rows outside the beam, where its projections are
+ * dark too. So a part of the detector is refused only if they show beam. */
 static gboolean
 check_references (GstClFlatfield *self, GstBuffer *input,
     const GstClCorrection *correction, GError **error)
@@ -67,7 +67,8 @@ check_references (GstClFlatfield *self, GstBuffer *input,
     return FALSE;
   if (has_beam
           ? levels.below_dark <= 10 * levels.response || levels.response == 0
-          : is_part && levels.signal <= 30 * levels.response) {
+          : is_part && levels.signal <= 30 * levels.response &&
+              levels.swapped <= 0.5) {
     if (!has_beam)
       gst_cl_warnings_post (&self->warnings,
           "Some of the rows that are read lie outside the beam: their flats "
