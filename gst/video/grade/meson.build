@@ -1,4 +1,4 @@
-cube_parser = files('gstclcube.c')
+cube_parser = files('gstclcube.c', 'gstclcubetext.c')
 opencl_sources += cube_parser
 opencl_sources += files(
   'grade.c',
