@@ -103,8 +103,14 @@ static void
 print_choices (const GEnumClass *choices)
 {
   for (guint i = 0; i < choices->n_values; i++) {
-    printf ("<br>`%s`: ", choices->values[i].value_nick);
-    print_text (choices->values[i].value_name);
+    const GEnumValue *choice = &choices->values[i];
+
+    printf ("<br>`%s`", choice->value_nick);
+    /* GStreamer's own choices are described only by their names in C. */
+    if (!g_str_has_prefix (choice->value_name, "GST_")) {
+      printf (": ");
+      print_text (choice->value_name);
+    }
   }
 }
 
@@ -127,7 +133,10 @@ print_property (GstElement *element, GParamSpec *spec)
   if (spec->flags & G_PARAM_WRITABLE) {
     g_auto (GValue) value = G_VALUE_INIT;
     g_object_get_property (G_OBJECT (element), spec->name, &value);
-    print_value (&value);
+    if (strstr (g_param_spec_get_blurb (spec), "0xAARRGGBB"))
+      printf ("0x%08x", g_value_get_uint (&value));
+    else
+      print_value (&value);
   }
   printf (" | %s | ", when_to_set (spec));
   print_text (g_param_spec_get_blurb (spec));
@@ -204,6 +213,7 @@ print_memories (const GstCaps *caps)
     { "system", "video/x-raw" },
     { "OpenCL", "video/x-raw(" GST_CAPS_FEATURE_MEMORY_OPENCL ")" },
     { "GL", "video/x-raw(memory:GLMemory)" },
+    { "CUDA", "video/x-raw(memory:CUDAMemory)" },
   };
   guint printed = 0;
 
@@ -265,7 +275,7 @@ print_introduction (GList *factories)
         gst_element_factory_get_metadata (
             item->data, GST_ELEMENT_METADATA_LONGNAME));
   printf ("\n\"All formats\" are " GST_CL_FORMATS_ALL ".\n"
-          "[GL textures](gl.md) come in fewer.\n\n"
+          "[GL textures](gl.md) and [CUDA memory](cuda.md) come in fewer.\n\n"
           "A property is set while the element is *stopped*, or is *live* and "
           "can change while it plays.\n"
           "An *animated* one is live and also takes a `GstControlSource`.\n\n"

@@ -124,7 +124,7 @@ gst_hdf5_sink_class_init (GstHdf5SinkClass *klass)
   };
   gst_floatio_class_describe (element_class, GST_PAD_SINK,
       GST_FRAME_CAPS ("{ " GST_FRAME_GRAY_FORMATS " }"),
-      "The file for all frames");
+      "One file for all frames, or a pattern such as slice-%04d.h5");
   gst_element_class_set_static_metadata (element_class, "HDF5 sink",
       "Sink/File/Video", "Writes a volume as a NeXus NXtomoproc file",
       GST_FLOATIO_AUTHOR);
