@@ -261,9 +261,10 @@ GST_START_TEST (memory_is_flat)
     if (i == 1000)
       settled = heap_in_use ();
   }
-  /* The smallest block that could leak is 32 bytes. */
-  fail_unless (heap_in_use () < settled + 150000, "grew by %" G_GSIZE_FORMAT,
-      heap_in_use () - settled);
+  /* A leak takes 32 bytes a frame or more. Intel's runtime keeps up to 210 kB
+   * of its own, however many frames there are. */
+  const gssize growth = (gssize) (heap_in_use () - settled);
+  fail_unless (growth < 280000, "grew by %" G_GSSIZE_FORMAT, growth);
 }
 GST_END_TEST
 
