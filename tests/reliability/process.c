@@ -99,14 +99,17 @@ GST_START_TEST (a_child_of_a_user_of_devices_is_told_so)
 }
 GST_END_TEST
 
+static const gchar *const unusable_caches[] = { "HOME=/dev/null/home",
+  "POCL_CACHE_DIR=/dev/null/cache", "POCL_CACHE_DIR=" };
+
 GST_START_TEST (a_service_without_a_home_runs)
 {
   g_autofree gchar *folder = g_dir_make_tmp (NULL, NULL);
   g_autofree gchar *command =
       g_strdup_printf ("env -u XDG_CACHE_HOME -u POCL_CACHE_DIR "
-                       "HOME=/dev/null/home TMPDIR=%s gst-launch-1.0 -q "
+                       "%s TMPDIR=%s gst-launch-1.0 -q "
                        "videotestsrc num-buffers=1 ! clupload ! fakesink",
-          folder);
+          unusable_caches[__i__], folder);
   g_autofree gchar *remove = g_strconcat ("rm -r ", folder, NULL);
   gint status = -1;
 
@@ -132,6 +135,7 @@ main (int argc, char **argv)
   tcase_add_loop_test (tests, exit_during_a_compile, 0, 6);
   tcase_add_test (tests, an_exit_handler_can_finish_a_recording);
   tcase_add_test (tests, a_child_of_a_user_of_devices_is_told_so);
-  tcase_add_test (tests, a_service_without_a_home_runs);
+  tcase_add_loop_test (
+      tests, a_service_without_a_home_runs, 0, G_N_ELEMENTS (unusable_caches));
   return gst_check_run_suite (suite, "process", __FILE__);
 }

@@ -16,16 +16,31 @@ is_private (const gchar *folder)
       status.st_uid == geteuid () && (status.st_mode & 077) == 0;
 }
 
+/* Where PoCL would write. Its own folders are not made for it, since it may not
+ * be installed. */
+static gchar *
+find_usual_folder (void)
+{
+  static const gchar *const deepest_first[] = { "pocl/kcache", "pocl" };
+
+  if (g_getenv ("POCL_CACHE_DIR"))
+    return g_strdup (g_getenv ("POCL_CACHE_DIR"));
+  for (guint i = 0; i < G_N_ELEMENTS (deepest_first); i++) {
+    g_autofree gchar *folder =
+        g_build_filename (g_get_user_cache_dir (), deepest_first[i], NULL);
+
+    if (g_file_test (folder, G_FILE_TEST_EXISTS))
+      return g_steal_pointer (&folder);
+  }
+  return g_strdup (g_get_user_cache_dir ());
+}
+
 static gpointer
 ensure (gpointer unused)
 {
-  const gchar *usual = g_get_user_cache_dir ();
-  g_autofree gchar *pocl = g_build_filename (usual, "pocl", NULL);
-  const gchar *deepest = g_file_test (pocl, G_FILE_TEST_EXISTS) ? pocl : usual;
+  g_autofree gchar *usual = find_usual_folder ();
 
-  if (g_getenv ("POCL_CACHE_DIR") ||
-      (g_mkdir_with_parents (deepest, 0700) == 0 &&
-          g_access (deepest, W_OK) == 0))
+  if (g_mkdir_with_parents (usual, 0700) == 0 && g_access (usual, W_OK) == 0)
     return GINT_TO_POINTER (TRUE);
 
   g_autofree gchar *lasting = g_strdup_printf (
@@ -35,10 +50,10 @@ ensure (gpointer unused)
       ? g_steal_pointer (&lasting)
       : g_dir_make_tmp ("gst-opencl-XXXXXX", NULL);
 
-  GST_INFO ("%s is not writable, so PoCL's cache is %s", usual,
+  GST_INFO ("\"%s\" is not writable, so PoCL's cache is %s", usual,
       GST_STR_NULL (folder));
   if (folder)
-    g_setenv ("POCL_CACHE_DIR", folder, FALSE);
+    g_setenv ("POCL_CACHE_DIR", folder, TRUE);
   return GINT_TO_POINTER (folder != NULL);
 }
 
