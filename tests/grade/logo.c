@@ -130,6 +130,21 @@ GST_START_TEST (turns_a_photo_upright)
 }
 GST_END_TEST
 
+/* Also removes the file. */
+static void
+assert_refused (const gchar *path, const gchar *cause)
+{
+  g_autofree gchar *pattern =
+      g_strdup_printf ("Cannot read the picture \"%s\". %s", path, cause);
+  g_autoptr (GstElement) pipeline =
+      pipeline_new ("videotestsrc ! cloverlay location=%s ! fakesink", path);
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  assert_bus_error (pipeline, pattern);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  g_remove (path);
+}
+
 /* Two pixels in Base64: white, and one a code darker that tRNS names. */
 static const gchar *const keyed_pngs[] = {
   /* RGB */
@@ -157,6 +172,15 @@ GST_START_TEST (a_colour_key_is_transparent_and_white_is_exact)
   gsize size;
   g_autofree guint8 *png = g_base64_decode (keyed_pngs[__i__], &size);
   g_autofree gchar *path = temporary_file (".png", png, size);
+  g_autoptr (GstElementFactory) deep_decoder =
+      gst_element_factory_find ("gdkpixbufdec");
+
+  /* Some builds of gst-plugins-good lack what reads 16-bit colour. */
+  if (!deep_decoder && (__i__ == 1 || __i__ == 2)) {
+    assert_refused (path, "No decoder for 16-bit colour PNG (gdkpixbufdec)*");
+    return;
+  }
+
   g_autoptr (GstHarness) harness = harness_new ("cloverlay location=%s", path);
   g_autoptr (Picture) out = draw_on_black (harness);
 
@@ -248,15 +272,8 @@ GST_START_TEST (names_the_file_and_the_cause)
   GByteArray *bytes = encode (bad_files[__i__].launch);
   g_autofree gchar *path = save (
       g_byte_array_set_size (bytes, bytes->len - bad_files[__i__].cut_bytes));
-  g_autofree gchar *pattern = g_strdup_printf (
-      "Cannot read the picture \"%s\". %s", path, bad_files[__i__].error);
-  g_autoptr (GstElement) pipeline =
-      pipeline_new ("videotestsrc ! cloverlay location=%s ! fakesink", path);
 
-  gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  assert_bus_error (pipeline, pattern);
-  gst_element_set_state (pipeline, GST_STATE_NULL);
-  g_remove (path);
+  assert_refused (path, bad_files[__i__].error);
 }
 GST_END_TEST
 
