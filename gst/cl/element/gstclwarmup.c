@@ -10,14 +10,12 @@ warm_up (gpointer data)
   GstClContext *context = priv->worker.context;
   GstBufferPool *scratch =
       gst_cl_buffer_pool_new (context, priv->in.port->frames, 0, TRUE);
-  GstClJob *job = gst_cl_job_new (context,
-      &(GstClOrigin){
-          priv->worker.name, GST_CLOCK_TIME_NONE, .is_hidden = TRUE });
-  const gchar *outer = gst_cl_set_current_element (priv->worker.name);
+  GstClJob *job = gst_cl_worker_begin_job (&priv->worker, GST_CLOCK_TIME_NONE);
   g_auto (GstClFrame) in = { 0 };
   g_auto (GstClFrame) out = { 0 };
   g_autoptr (GError) error = NULL;
 
+  job->origin.is_hidden = TRUE;
   /* A CPU's driver finishes compiling when the kernel runs. On a GPU, a wait
    * could stand behind work that an application holds back for this frame. */
   if (!gst_cl_buffer_pool_acquire_frame (
@@ -30,7 +28,7 @@ warm_up (gpointer data)
   for (guint i = 0; in.buffer && i < gst_buffer_n_memory (in.buffer); i++)
     gst_cl_job_borrow (job, gst_buffer_peek_memory (in.buffer, i));
   gst_cl_clear_pool (&scratch);
-  gst_cl_set_current_element (outer);
+  gst_cl_worker_leave_job (job);
   return job;
 }
 
@@ -39,8 +37,7 @@ end_warm_up (GstClFilterPrivate *priv, GstClJob *job)
 {
   g_autoptr (GError) error = NULL;
 
-  job->outer_element = gst_cl_get_current_element ();
-  if (!gst_cl_worker_end_job (&priv->worker, job, &error))
+  if (!gst_cl_worker_add_job (&priv->worker, job, &error))
     GST_POST_ERROR (priv->worker.element, error);
 }
 

@@ -41,6 +41,12 @@ GstClJob *gst_cl_worker_begin_job (GstClWorker *worker, GstClockTime pts);
 gboolean gst_cl_worker_end_job (
     GstClWorker *worker, GstClJob *job, GError **error);
 
+/* The two halves of that, for a job that was begun on another thread: it leaves
+ * the job, and the streaming thread adds it. */
+void gst_cl_worker_leave_job (GstClJob *job);
+gboolean gst_cl_worker_add_job (
+    GstClWorker *worker, GstClJob *job, GError **error);
+
 /* Waits for every job, gives back all that they borrowed, and posts a failure.
  */
 void gst_cl_worker_drain (GstClWorker *worker);

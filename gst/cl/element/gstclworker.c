@@ -149,7 +149,7 @@ look (GstClWorker *worker, gint64 now, GError **error)
 }
 
 static gboolean
-add_job (GstClWorker *worker, GstClJob *job, GError **error)
+track_job (GstClWorker *worker, GstClJob *job, GError **error)
 {
   /* Upstream would allocate a frame for each that is borrowed. */
   const guint limit = job->borrowed ? FEWEST_JOBS : worker->max_jobs;
@@ -171,15 +171,27 @@ add_job (GstClWorker *worker, GstClJob *job, GError **error)
       look (worker, job->end_time, error);
 }
 
+void
+gst_cl_worker_leave_job (GstClJob *job)
+{
+  gst_cl_set_current_element (job->outer_element);
+}
+
+gboolean
+gst_cl_worker_add_job (GstClWorker *worker, GstClJob *job, GError **error)
+{
+  g_autoptr (GstClJob) added = job;
+
+  if (added->commands->len > 0)
+    track_job (worker, added, *error ? NULL : error);
+  return *error == NULL;
+}
+
 gboolean
 gst_cl_worker_end_job (GstClWorker *worker, GstClJob *job, GError **error)
 {
-  g_autoptr (GstClJob) ended = job;
-
-  gst_cl_set_current_element (ended->outer_element);
-  if (ended->commands->len > 0)
-    add_job (worker, ended, *error ? NULL : error);
-  return *error == NULL;
+  gst_cl_worker_leave_job (job);
+  return gst_cl_worker_add_job (worker, job, error);
 }
 
 void
