@@ -24,6 +24,7 @@ struct CUctx_st {
 };
 
 struct CUevent_st {
+  guint looks;
   CUstream stream;
 };
 
@@ -172,9 +173,10 @@ CALL (cuStreamDestroy, (CUstream stream), g_free (stream))
 CALL (cuStreamDestroy_v2, (CUstream stream), g_free (stream))
 CALL (cuStreamSynchronize, (CUstream stream), run_pending (stream))
 CALL (cuEventCreate, (CUevent *event, unsigned flags),
-    g_assert (flags & CU_EVENT_BLOCKING_SYNC); *event = g_new0 (struct CUevent_st, 1); count (1))
+    *event = g_new0 (struct CUevent_st, 1); count (1))
 CALL (cuEventRecord, (CUevent event, CUstream stream), event->stream = stream)
-CALL (cuEventSynchronize, (CUevent event), run_pending (event->stream); MAY_FAIL ())
+/* The first look always finds the work unfinished. */
+CALL (cuEventQuery, (CUevent event), if (event->looks++ == 0) return CUDA_ERROR_NOT_READY; run_pending (event->stream); MAY_FAIL ())
 CALL (cuEventDestroy_v2, (CUevent event), g_free (event); count (-1))
 
 CALL (cuMemAllocHost_v2, (void **host, size_t size), *host = g_malloc (size); count (1))

@@ -3,6 +3,8 @@
  * thread keeps the two in order, and sleeps while it waits for either. */
 #include "gstclcudacopy.h"
 
+#include <gst/cl/core/gstclpoll-private.h>
+
 #include "gstclcudasharedmemory.h"
 
 /* The neighbour's own stream has its unfinished work on @memory. */
@@ -22,21 +24,36 @@ stream_of (GstCudaMemory *memory, gboolean imports)
   return CU_STREAM_PER_THREAD;
 }
 
-/* Unlike cuStreamSynchronize(), this sleeps whatever the context's flags. */
+typedef struct {
+  CUevent event;
+  CUresult result;
+} Marker;
+
+static gboolean
+has_passed (gpointer data)
+{
+  Marker *marker = data;
+
+  marker->result = gst_cl_cuda.EventQuery (marker->event);
+  return marker->result != CUDA_ERROR_NOT_READY;
+}
+
+/* CUDA's own waits spin, or else wake through a second thread, which takes more
+ * CPU than this. */
 static CUresult
 finish (CUstream stream)
 {
-  CUevent event;
-  CUresult result = gst_cl_cuda.EventCreate (
-      &event, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING);
+  Marker marker;
 
-  if (result != CUDA_SUCCESS)
-    return result;
-  result = gst_cl_cuda.EventRecord (event, stream);
-  if (result == CUDA_SUCCESS)
-    result = gst_cl_cuda.EventSynchronize (event);
-  gst_cl_cuda.EventDestroy (event);
-  return result;
+  marker.result =
+      gst_cl_cuda.EventCreate (&marker.event, CU_EVENT_DISABLE_TIMING);
+  if (marker.result != CUDA_SUCCESS)
+    return marker.result;
+  marker.result = gst_cl_cuda.EventRecord (marker.event, stream);
+  if (marker.result == CUDA_SUCCESS)
+    gst_cl_poll_coarsely (has_passed, &marker);
+  gst_cl_cuda.EventDestroy (marker.event);
+  return marker.result;
 }
 
 /* @start is the first byte of @frame's memory, on the host or on the GPU. */

@@ -17,7 +17,7 @@
   F (EventCreate, , (CUevent *event, unsigned flags)) \
   F (EventDestroy, _v2, (CUevent event)) \
   F (EventRecord, , (CUevent event, CUstream stream)) \
-  F (EventSynchronize, , (CUevent event)) \
+  F (EventQuery, , (CUevent event)) \
   F (MemAddressFree, , (CUdeviceptr address, size_t size)) \
   F (MemAddressReserve, , (CUdeviceptr *address, size_t size, size_t alignment, \
       CUdeviceptr hint, unsigned long long flags)) \
