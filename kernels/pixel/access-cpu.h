@@ -84,7 +84,7 @@ read_vector (
 /* Where sorting the words takes many shuffles, neighbours reuse that work. */
 INLINE uintN
 read_word (global const uchar *row, int x, int dx, int width, int bytes,
-    int word, int x_sub)
+    int word, int x_sub, bool may_overhang)
 {
   if (bytes < 8 || x_sub || (dx != 1 && dx != -1))
     return read_vector (row, x, dx, bytes, word, x_sub);

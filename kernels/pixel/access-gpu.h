@@ -14,24 +14,37 @@ access_size (int total_bytes, int alignment)
 }
 
 INLINE void
-read_block (uint *raw, global const uchar *at, int total_bytes)
+read_access (uint *raw, int byte, global const uchar *at, int size)
+{
+  uint *to = raw + byte / 4;
+
+  if (size == 16) {
+    const uint4 four = *(global const uint4 *) at;
+    to[0] = four.x, to[1] = four.y, to[2] = four.z, to[3] = four.w;
+  } else if (size == 8) {
+    const uint2 two = *(global const uint2 *) at;
+    to[0] = two.x, to[1] = two.y;
+  } else {
+    *to = (byte % 4 ? *to : 0) | read_one_word (at, size, 0) << (byte % 4 * 8);
+  }
+}
+
+/* An access that would start after byte @last repeats the first instead, so
+ * none goes beyond the row's padding. */
+INLINE void
+read_block_until (uint *raw, global const uchar *at, int total_bytes, int last)
 {
   const int size = access_size (total_bytes, IN_ALIGNMENT);
 
   UNROLL
-  for (int i = 0; i < total_bytes; i += size) {
-    uint *to = raw + i / 4;
+  for (int i = 0; i < total_bytes; i += size)
+    read_access (raw, i, at + (i && i > last ? 0 : i), size);
+}
 
-    if (size == 16) {
-      const uint4 four = *(global const uint4 *) (at + i);
-      to[0] = four.x, to[1] = four.y, to[2] = four.z, to[3] = four.w;
-    } else if (size == 8) {
-      const uint2 two = *(global const uint2 *) (at + i);
-      to[0] = two.x, to[1] = two.y;
-    } else {
-      *to = (i % 4 ? *to : 0) | read_one_word (at + i, size, 0) << (i % 4 * 8);
-    }
-  }
+INLINE void
+read_block (uint *raw, global const uchar *at, int total_bytes)
+{
+  read_block_until (raw, at, total_bytes, INT_MAX);
 }
 
 INLINE void
@@ -71,24 +84,28 @@ word_at (const uint *raw, int byte, int bytes)
 
 INLINE uintN
 read_word (global const uchar *row, int x, int dx, int width, int bytes,
-    int word, int x_sub)
+    int word, int x_sub, bool may_overhang)
 {
-  const int count = LANES >> x_sub, first = x >> x_sub;
+  const int count = LANES >> x_sub, first = x >> x_sub,
+            last = (width - 1) >> x_sub;
+  const int in_row = may_overhang ? last - first + 1 : count;
   uint raw[MAX_BLOCK_WORDS];
   Lanes lanes;
 
-  read_block (raw, row + first * bytes, count * bytes);
+  read_block_until (
+      raw, row + first * bytes, count * bytes, in_row * bytes - 1);
   UNROLL
   for (int i = 0; i < LANES; i++) {
     const int pixel = (i + dx) >> x_sub;
+    const bool is_own = pixel >= 0 && pixel < count;
+    /* Own pixels past the row's end share the load of the right neighbour. */
+    const int index = pixel < 0 ? max (first + pixel, 0)
+                                : min (first + (is_own ? count : pixel), last);
+    const uint outside = read_one_word (row + index * bytes, bytes, word);
 
-    if (pixel >= 0 && pixel < count) {
-      lanes.lane[i] = word_at (raw, pixel * bytes + 4 * word, bytes);
-    } else {
-      const int index = pixel < 0 ? max (first + pixel, 0)
-                                  : min (first + pixel, (width - 1) >> x_sub);
-      lanes.lane[i] = read_one_word (row + index * bytes, bytes, word);
-    }
+    lanes.lane[i] = is_own && (pixel == 0 || pixel < in_row)
+        ? word_at (raw, pixel * bytes + 4 * word, bytes)
+        : outside;
   }
   return lanes.vector;
 }

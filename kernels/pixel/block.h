@@ -18,12 +18,16 @@
 #endif
 #endif
 
-/* Where a work item is. @x and @y are its first pixel. With two FIELDS, rows
- * and heights are those of its field. */
 typedef struct {
   global const uchar *in[4];
   global uchar *out[4];
   uint in_stride[4], out_stride[4];
+} Planes;
+
+/* Where a work item is. @x is its first column, and @y the current row. With
+ * two FIELDS, rows and heights are those of its field. */
+typedef struct {
+  const Planes *planes; /* kept apart: NVIDIA's compiler is slow to copy it */
   int width, height, frame_height; /* of the output */
   int in_width, in_height, in_frame_height;
   int x, y;
@@ -31,7 +35,8 @@ typedef struct {
   int top, row;
   int phase;   /* where the block starts in a word of v210 output, 0 to 2 */
   uint *held;  /* on a GPU, four words of v210 for each row, not yet stored */
-  int is_edge; /* a constant in each of the two copies of a kernel's body */
+  int is_edge; /* whether it may overhang; a constant in each copy of a kernel's
+                  body */
   int kept;    /* see PIXEL_KERNEL_KEEPING */
 } Block;
 
@@ -60,7 +65,8 @@ columns (Block block)
   return block.x + lane_numbers ();
 }
 
-/* @index counts the blocks to the left, or equals that modulo 3. */
+/* The block at @x and @y. @index is x / LANES, or that modulo 3, for v210.
+ * @is_edge turns on clamped loads and guarded stores. */
 INLINE Block
 placed (Block block, int x, int y, uint index, bool is_edge)
 {
@@ -85,6 +91,7 @@ is_inner (Block block, int x, int y)
       y + ROWS <= block.height;
 }
 
+/* Calls @visit on each block of this work item. */
 #if IS_CPU
 #define VISIT_BLOCKS(visit, frames, params) \
   const int band = get_global_id (0) * CPU_BAND; \
@@ -97,12 +104,19 @@ is_inner (Block block, int x, int y)
         visit (placed (frames, x, y, x / LANES, true), params); \
     }
 #else
+/* A GPU's code for edges is nearly as quick as that for inner blocks, so one
+ * copy serves a ragged frame and halves the compile. Not so for v210. */
+#define HAS_INNER_BLOCKS (!IS_RAGGED || IN_IS_V210 || OUT_IS_V210)
+
 #define VISIT_BLOCKS(visit, frames, params) \
   const int x = get_global_id (0) * (ITEM_BLOCKS * LANES); \
   const int y = get_global_id (1) * ROWS; \
   if (x >= frames.width || y >= frames.height) \
     return; \
-  if (!IS_RAGGED || is_inner (frames, x + (ITEM_BLOCKS - 1) * LANES, y)) { \
+  if (!HAS_INNER_BLOCKS) { \
+    visit (placed (frames, x, y, 0, true), params); \
+  } else if (!IS_RAGGED || \
+      is_inner (frames, x + (ITEM_BLOCKS - 1) * LANES, y)) { \
     uint held[4 * ROWS]; \
     Block item = frames; \
     item.held = held; \
@@ -173,14 +187,23 @@ field_rows (int rows)
       int4 sizes EACH_PARAM (PARAM_ARGUMENT)
 #define DECLARE_ARGUMENTS(frames, params) \
   const int2 in_size = RESIZES ? sizes.zw : sizes.xy; \
-  const Block frames = { { IN_LIST (PLANE_START) }, \
+  const Planes frames##_planes = { { IN_LIST (PLANE_START) }, \
     { OUT_LIST (PLANE_START) }, { IN_LIST (PLANE_STRIDE) }, \
-    { OUT_LIST (PLANE_STRIDE) }, sizes.x, field_rows (sizes.y), sizes.y, \
-    in_size.x, field_rows (in_size.y), in_size.y }; \
+    { OUT_LIST (PLANE_STRIDE) } }; \
+  const Block frames = { &frames##_planes, sizes.x, field_rows (sizes.y), \
+    sizes.y, in_size.x, field_rows (in_size.y), in_size.y }; \
   const Params params = { 0 EACH_PARAM (PARAM_VALUE) }
 
+/* Intel's CPU runtime would otherwise vectorise the vectors again, across work
+ * items. That takes it minutes for a clkernel, and gains nothing. */
+#if IS_CPU
+#define ALREADY_IN_VECTORS __attribute__ ((vec_type_hint (floatN)))
+#else
+#define ALREADY_IN_VECTORS
+#endif
+
 #define INSTANTIATE(name) \
-  kernel void name (KERNEL_ARGUMENTS) \
+  kernel ALREADY_IN_VECTORS void name (KERNEL_ARGUMENTS) \
   { \
     DECLARE_ARGUMENTS (frames, params); \
     VISIT_BLOCKS (name##_visit, frames, params) \

@@ -10,19 +10,20 @@ clamp_indices (intN index, int count)
   return index > 0 ? index : (intN) 0;
 }
 
-/* A component's codes at those of its own samples, with the border repeated. */
+/* A component's codes at @x and @y, counted in its own samples, with the border
+ * repeated. */
 INLINE floatN
 gather_samples (Block block, intN x, intN y, COMPONENT)
 {
   const int2 size = input_grid (block, IS_CHROMA (plane));
   const Lanes columns = { as_uintN (clamp_indices (x, size.x)) };
   const Lanes starts = { as_uintN (clamp_indices (y, size.y)) *
-    block.in_stride[plane] };
+    block.planes->in_stride[plane] };
   Lanes words;
 
   UNROLL
   for (int i = 0; i < LANES; i++) {
-    global const uchar *row = block.in[plane] + starts.lane[i];
+    global const uchar *row = block.planes->in[plane] + starts.lane[i];
 
     words.lane[i] = IN_IS_V210
         ? read_v210_pixel (row, columns.lane[i] << X_SUB (IN, plane), plane)

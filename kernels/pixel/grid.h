@@ -27,7 +27,7 @@ is_within_row (Block frames, bool is_chroma, int x, int count)
 INLINE global const uchar *
 grid_row (Block frames, int plane, int y)
 {
-  return frames.in[plane] + (uint) y * frames.in_stride[plane];
+  return frames.planes->in[plane] + (uint) y * frames.planes->in_stride[plane];
 }
 
 /* With @is_edge, the row's first and last samples are repeated. */
@@ -39,7 +39,7 @@ read_grid_word (
   const int width = input_grid (frames, IS_CHROMA (plane)).x;
 
   return is_edge ? read_edge_word (row, x, width, bytes, word, 0)
-                 : read_word (row, x, 0, width, bytes, word, 0);
+                 : read_word (row, x, 0, width, bytes, word, 0, false);
 }
 
 INLINE uintN
@@ -71,7 +71,8 @@ INLINE void
 write_grid (
     Block frames, int plane, int bytes, int x, int y, bool is_edge, Words words)
 {
-  global uchar *row = frames.out[plane] + (uint) y * frames.out_stride[plane];
+  global uchar *row =
+      frames.planes->out[plane] + (uint) y * frames.planes->out_stride[plane];
 
   if (bytes && is_edge)
     scatter_words (

@@ -14,7 +14,7 @@ read_level (Block block, int dx, int dy, float zero, COMPONENT)
 {
   if (depth == 0)
     return 0.0f;
-  if (depth == 8 && !IS_CPU)
+  if (IN_DEPTH == 8 && !IS_CPU)
     return read_biased_byte (block, dx, dy, plane, bytes, bit, depth) -
         (BYTE_BIAS + zero);
 
@@ -115,7 +115,8 @@ read_color_level (Block block, int dx, int dy, COMPONENT)
 INLINE Pixels
 load_levels (Block block, int dx, int dy)
 {
-  /* Between formats without alpha, the x of RGBx is carried as if it were. */
+  /* Between RGB formats without alpha, the unused byte of RGBx is loaded as
+   * alpha, so that it passes unchanged. */
   const bool is_opaque = !IN_HAS_ALPHA &&
       (OUT_HAS_ALPHA || !IN_IS_RGB || !OUT_IS_RGB || IN_PLANE_0_BYTES != 4);
 
@@ -145,6 +146,8 @@ load_rgb (Block block, int dx, int dy)
 {
   Pixels pixels = load_pixels (block, dx, dy);
 
+  if (!IN_HAS_ALPHA)
+    pixels.alpha = 1.0f;
   if (IN_IS_GRAY)
     pixels.c[1] = pixels.c[2] = pixels.c[0];
   if (IN_IS_GRAY || IN_IS_RGB)

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The pixel layer: loads and stores every format.
  *
- * A filter is a function from a Block to the Pixels of the block's first row.
- * PIXEL_KERNEL makes a kernel of it. Its result is in the colour model that
- * from_rgb() gives: the output's or, if it BRIDGES, the input's. Such a filter
- * is written as if both formats were equal, and the layer converts.
+ * A filter is a function from a Block to the Pixels of the block's row y. It is
+ * called for each row. PIXEL_KERNEL makes a kernel of it. Its result is in the
+ * colour model that from_rgb() gives: the output's or, if it BRIDGES, the
+ * input's. Such a filter is written as if both formats were equal, and the
+ * layer converts.
  *
  * The host defines the names in gstclpixelsource.c. For each of IN_ and OUT_:
  *
@@ -48,10 +49,14 @@ copy_block (Block block)
   } else if (IN_IS_V210) {
     repack_block (block);
   } else {
-    copy_plane (block, 0, IN_IS_PAIRED ? 0 : IN_PLANE_0_BYTES);
-    copy_plane (block, 1, IN_PLANE_1_BYTES);
-    copy_plane (block, 2, IN_PLANE_2_BYTES);
-    copy_plane (block, 3, IN_PLANE_3_BYTES);
+    if (!IN_IS_PAIRED)
+      copy_plane (block, 0, IN_PLANE_0_BYTES);
+    if (IN_PLANE_1_BYTES)
+      copy_plane (block, 1, IN_PLANE_1_BYTES);
+    if (IN_PLANE_2_BYTES)
+      copy_plane (block, 2, IN_PLANE_2_BYTES);
+    if (IN_PLANE_3_BYTES)
+      copy_plane (block, 3, IN_PLANE_3_BYTES);
   }
 }
 

@@ -46,7 +46,7 @@ input_row (Block block, int plane, int dy)
 
   if (FIELDS > 1 && IS_RAGGED && y_sub)
     y = clamp_index (y, field_chroma_rows (block.in_frame_height));
-  return block.in[plane] + (size_t) y * block.in_stride[plane];
+  return block.planes->in[plane] + (size_t) y * block.planes->in_stride[plane];
 }
 
 /* Whether the pixels @dx away may be outside the frame. That holds beyond REACH
@@ -59,6 +59,12 @@ needs_clamping (Block block, int dx, int x_sub)
   return block.is_edge || (IS_CPU && (dx < -margin || dx > margin));
 }
 
+/* A source whose offsets are not constants defines this as 1, since on a GPU
+ * they would index registers. */
+#ifndef HAS_UNKNOWN_OFFSETS
+#define HAS_UNKNOWN_OFFSETS 0
+#endif
+
 /* One word of the pixels @dx and @dy away, with the frame's border repeated. */
 INLINE uintN
 read_plane (Block block, int plane, int bytes, int word, int dx, int dy)
@@ -66,10 +72,12 @@ read_plane (Block block, int plane, int bytes, int word, int dx, int dy)
   const int x_sub = X_SUB (IN, plane);
   global const uchar *row = input_row (block, plane, dy);
 
-  if (needs_clamping (block, dx, x_sub))
+  if (IS_CPU || RESIZES ? needs_clamping (block, dx, x_sub)
+                        : HAS_UNKNOWN_OFFSETS)
     return read_edge_word (
         row, block.x + dx, block.in_width, bytes, word, x_sub);
-  return read_word (row, block.x, dx, block.in_width, bytes, word, x_sub);
+  return read_word (row, block.x, dx, block.in_width, bytes, word, x_sub,
+      IS_RAGGED && block.is_edge);
 }
 
 INLINE uintN
@@ -122,13 +130,14 @@ output_row (Block block, int plane)
 {
   const uint y = block.y >> Y_SUB (OUT, plane);
 
-  return block.out[plane] + (size_t) y * block.out_stride[plane];
+  return block.planes->out[plane] +
+      (size_t) y * block.planes->out_stride[plane];
 }
 
 INLINE bool
 is_row_missing (Block block, int plane)
 {
-  if (!IS_RAGGED || !block.is_edge)
+  if (!block.is_edge)
     return false;
   return block.y >= block.height ||
       (FIELDS > 1 && Y_SUB (OUT, plane) && !HAS_SPARE_CHROMA_ROW &&
@@ -138,7 +147,7 @@ is_row_missing (Block block, int plane)
 INLINE bool
 overhangs (Block block)
 {
-  return IS_RAGGED && block.is_edge && block.x + LANES > block.width;
+  return block.is_edge && block.x + LANES > block.width;
 }
 
 INLINE void
@@ -146,9 +155,9 @@ write_plane (Block block, int plane, int bytes, Words words)
 {
   global uchar *row = output_row (block, plane);
 
-  if (!bytes || is_row_missing (block, plane))
+  if (IS_RAGGED && is_row_missing (block, plane))
     return;
-  if (overhangs (block))
+  if (IS_RAGGED && overhangs (block))
     scatter_words (row, block.x, block.width, bytes, X_SUB (OUT, plane), words);
   else
     write_words (row, block.x, bytes, X_SUB (OUT, plane), words);
@@ -207,7 +216,8 @@ write_v210_row (Block block, uintN luma, uintN chroma)
 }
 
 /* Stores a row. Subsampled chroma comes from the even lanes, if the row
- * @has_chroma. */
+ * @has_chroma. Conditions on the format's names, here and elsewhere, drop code
+ * before it is inlined, which is where a compile spends its time. */
 INLINE void
 write_codes (Block block, Codes codes, bool has_chroma)
 {
@@ -218,11 +228,12 @@ write_codes (Block block, Codes codes, bool has_chroma)
     write_plane (block, 1, OUT_PLANE_1_BYTES, pack_pairs (codes));
   } else {
     write_plane (block, 0, OUT_PLANE_0_BYTES, pack_plane (0, codes));
-    write_plane (block, 3, OUT_PLANE_3_BYTES, pack_plane (3, codes));
-    if (has_chroma) {
+    if (OUT_PLANE_1_BYTES && has_chroma)
       write_plane (block, 1, OUT_PLANE_1_BYTES, pack_plane (1, codes));
+    if (OUT_PLANE_2_BYTES && has_chroma)
       write_plane (block, 2, OUT_PLANE_2_BYTES, pack_plane (2, codes));
-    }
+    if (OUT_PLANE_3_BYTES)
+      write_plane (block, 3, OUT_PLANE_3_BYTES, pack_plane (3, codes));
   }
 }
 
@@ -248,7 +259,7 @@ INLINE void
 copy_plane (Block block, int plane, int bytes)
 {
   UNROLL
-  for (int row = 0; row < (bytes ? ROWS : 0); row += 1 << Y_SUB (IN, plane)) {
+  for (int row = 0; row < ROWS; row += 1 << Y_SUB (IN, plane)) {
     Words words;
 
     UNROLL

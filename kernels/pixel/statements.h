@@ -2,6 +2,7 @@
 /* Surrounds the statements that a user gives to clkernel. They run on one
  * pixel at a time or, if the host sets IN_VECTORS, on LANES at once. It sets
  * HAS_PLAIN_READS if they call at() a few times, with numbers for offsets. */
+#define HAS_UNKNOWN_OFFSETS !HAS_PLAIN_READS
 #include "pixel.h"
 
 typedef struct {
@@ -33,13 +34,12 @@ float_offset (float offset)
 INLINE Neighbour
 load_neighbour (Block block, int dx, int dy)
 {
-  /* On a GPU, only clamped loads keep an unknown offset from indexing
-   * registers. On a CPU, one test here spares each load its own. */
-  block.is_edge |= IS_CPU ? dx < -REACH || dx > REACH : !HAS_PLAIN_READS;
+  /* On a CPU, one test here spares each load its own. */
+  block.is_edge |=
+      IS_CPU ? dx < -REACH || dx > REACH : IN_IS_V210 && !HAS_PLAIN_READS;
 
   const Pixels rgb = load_rgb (block, dx, dy);
-  return (Neighbour){ rgb.c[0], rgb.c[1], rgb.c[2],
-    IN_HAS_ALPHA ? rgb.alpha : (floatN) 1.0f,
+  return (Neighbour){ rgb.c[0], rgb.c[1], rgb.c[2], rgb.alpha,
     IN_IS_RGB ? load_luma (block, dx, dy, 0.2126f, 0.0722f)
               : load_pixels (block, dx, dy).c[0] };
 }

@@ -43,7 +43,8 @@ in_output_model (Pixels pixels)
 }
 
 /* Rounds and saturates. Positive floats order like their bits, and a CPU has
- * more units for integers, but only a float comparison makes NaN black. */
+ * more units for integers, but only a float comparison sends NaN to code 0,
+ * which float input needs. */
 INLINE uintN
 encode (floatN value, float zero, float range, int depth)
 {
@@ -87,11 +88,11 @@ store_row (Block block, Pixels pixels, bool has_chroma)
 {
   Codes codes = encode_pixels (pixels);
 
-  if (IS_SAME_ENCODING && KEEPS_CHROMA (block)) {
+  if (IS_SAME_ENCODING && !IN_IS_RGB && has_chroma && KEEPS_CHROMA (block)) {
     codes.c[1] = read_code (block, 0, 0, IN_COMPONENT_1);
     codes.c[2] = read_code (block, 0, 0, IN_COMPONENT_2);
   }
-  if (IS_SAME_ENCODING && KEEPS_ALPHA (block))
+  if (IS_SAME_ENCODING && (IN_HAS_ALPHA || IN_IS_RGB) && KEEPS_ALPHA (block))
     codes.c[3] = read_code (block, 0, 0, IN_COMPONENT_3);
   write_codes (block, codes, has_chroma);
 }
@@ -100,7 +101,7 @@ store_row (Block block, Pixels pixels, bool has_chroma)
 INLINE Pixels
 finish_result (Block block, Pixels result)
 {
-  if (!IS_SAME_ENCODING && block.kept) {
+  if (block.kept) {
     const Pixels input = load_pixels (block, 0, 0);
 
     if (KEEPS_CHROMA (block)) {
@@ -140,8 +141,10 @@ subsample_chroma (Block block, floatN upper, floatN lower)
 INLINE void
 store_rows (Block block, Pixels upper, Pixels lower)
 {
-  upper = finish_result (block, upper);
-  lower = finish_result (rows_below (block, 1), lower);
+  if (!IS_SAME_ENCODING) {
+    upper = finish_result (block, upper);
+    lower = finish_result (rows_below (block, 1), lower);
+  }
   upper.c[1] = subsample_chroma (block, upper.c[1], lower.c[1]);
   upper.c[2] = subsample_chroma (block, upper.c[2], lower.c[2]);
   store_row (block, upper, true);

@@ -17,7 +17,7 @@
 #define VECTOR(type) PASTE (type, LANES)
 #define HALF_VECTOR(type) PASTE (type, HALF_LANES)
 
-typedef uint uint1; /* half of two lanes */
+typedef uint uint1; /* uintH when LANES is 2 */
 typedef VECTOR (float) floatN;
 typedef VECTOR (int) intN;
 typedef VECTOR (uint) uintN;
@@ -33,7 +33,8 @@ typedef union {
 #define as_uintN VECTOR (as_uint)
 
 /* CONVERT truncates. MAD is a * b + c, fused wherever the hardware can.
- * AT_LEAST and AT_MOST take a float limit, which they also return for NaN. */
+ * AT_LEAST and AT_MOST take a floatN and a limit, which they also return for
+ * NaN. */
 #if IS_CPU
 /* PoCL's library versions handle special values in many instructions. */
 #define CONVERT(type, x) __builtin_convertvector(x, type)
@@ -70,7 +71,8 @@ at_most (floatN x, floatN limit)
 #define CLAMP(x, low, high) AT_MOST (AT_LEAST (x, low), high)
 #define MIX(from, to, part) MAD (to, part, (from) * (1.0f - (part)))
 
-/* Floats from here to twice this are the integers, one for each bit pattern. */
+/* 2^23: from here to 2^24, floats are the whole numbers, and their bits count
+ * up by one. */
 #define INTEGER_BASE 8388608.0f
 
 /* 0, 1, 2 and so on. */
@@ -128,12 +130,13 @@ biased_byte (uintN words, int byte)
 #if HAS_PTX
   Lanes lanes = { words };
 
+  /* With the bias first, it stays in a register and the selector needs none. */
   UNROLL
   for (int i = 0; i < LANES; i++)
-    asm("prmt.b32 %0, %1, %2, %3;"
+    asm("prmt.b32 %0, %2, %1, %3;"
         : "=r"(lanes.lane[i])
         : "r"(lanes.lane[i]), "r"(as_uint (BYTE_BIAS)),
-        "r"(0x7604 | byte << 4));
+        "r"(0x3240 | byte << 4));
   return as_floatN (lanes.vector);
 #else
   return as_floatN ((words >> (8 * byte) & 255) << 8 | as_uint (BYTE_BIAS));
@@ -191,6 +194,11 @@ polynomial (floatN x, constant float *coefficients, int count, float scale)
   return sum;
 }
 
+/* Too many coefficients make an array of negative size, which is an error. */
+#define COUNT_COEFFICIENTS(array) \
+  sizeof (char[sizeof (array) <= MAX_COEFFICIENTS * sizeof (float) \
+          ? (int) (sizeof (array) / sizeof (float)) \
+          : -1])
 #define SCALED_POLYNOMIAL(x, array, scale) \
-  polynomial (x, array, sizeof (array) / sizeof (float), scale)
+  polynomial (x, array, COUNT_COEFFICIENTS (array), scale)
 #define POLYNOMIAL(x, array) SCALED_POLYNOMIAL (x, array, 1.0f)

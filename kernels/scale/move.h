@@ -2,6 +2,9 @@
 /* Crops, mirrors and turns planes whose samples need no arithmetic, in squares
  * of LANES pixels. The host defines the tile as MOVE_U by MOVE_V. */
 #include "resample.h"
+#if IS_CPU
+#include "turn-cpu.h"
+#endif
 
 /* Where rows become columns, a CPU walks down a strip of the input. */
 #define PREFETCH_ROWS 32
@@ -71,8 +74,8 @@ move_pixels (Block frames, int plane, int bytes, int2 origin, int2 steps,
                  to = turned ((int2) (u, v));
       global const uchar *in =
           grid_row (frames, plane, from.y) + from.x * bytes;
-      global uchar *out = frames.out[plane] +
-          (uint) to.y * frames.out_stride[plane] + to.x * bytes;
+      global uchar *out = frames.planes->out[plane] +
+          (uint) to.y * frames.planes->out_stride[plane] + to.x * bytes;
 
       UNROLL
       for (int i = 0; i < 16; i++)
@@ -89,8 +92,7 @@ move_planes (Block frames, Params params, bool is_chroma, int2 corner, int2 end)
   const bool is_aligned =
       IS_CPU || (origin.x + (params.steps.x < 0)) % LANES == 0;
 
-  FOR_PLANES (plane, bytes, is_chroma)
-  {
+  FOR_PLANES (plane, bytes, is_chroma) {
     if (corner.x + LANES > end.x || corner.y + LANES > end.y)
       move_pixels (frames, plane, bytes, origin, params.steps, corner, end);
     else if (is_aligned)
@@ -108,6 +110,8 @@ move_tile (Block frames, Params params, bool is_chroma, int2 tile)
       first + (int2) (MOVE_U, MOVE_V));
 
 #if IS_CPU
+  if (TRANSPOSES && turn_packed_tile (frames, params, is_chroma, first, end))
+    return;
   for (int v = first.y; v < end.y; v += LANES)
     for (int u = first.x; u < end.x; u += LANES)
       move_planes (frames, params, is_chroma, (int2) (u, v), end);

@@ -26,7 +26,7 @@ typedef struct {
 } Window;
 
 typedef struct {
-  floatN columns[CHANNELS][WINDOW];
+  floatN columns[MAX_CHANNELS][WINDOW];
 } Workspace;
 
 #define DECLARE_WORKSPACE(name) Workspace name##_memory, *name = &name##_memory
@@ -74,8 +74,8 @@ sum_strip (WORKSPACE space, Block frames, Route route, int top, int x, int slot,
     UNROLL
     for (int i = 0; i < 4 * SHARING; i++)
       FOR_CHANNELS (c, i % 4 < vectors ? route.channels : 0)
-    space->columns[c][slot + i % 4 * LANES + row + i / 4] =
-        sums[i % 4].rows[i / 4][c];
+        space->columns[c][slot + i % 4 * LANES + row + i / 4] =
+            sums[i % 4].rows[i / 4][c];
   }
 }
 
@@ -111,7 +111,7 @@ slide_window (WORKSPACE space, Window *window, Block frames, Route route,
     if (window->end + vectors * LANES > window->begin + WINDOW) {
       for (int x = from; x < window->end; x++)
         FOR_CHANNELS (c, route.channels)
-      space->columns[c][x - from] = space->columns[c][x - window->begin];
+          space->columns[c][x - from] = space->columns[c][x - window->begin];
       window->begin = from;
     }
 
@@ -122,7 +122,7 @@ slide_window (WORKSPACE space, Window *window, Block frames, Route route,
       sum_strip (space, frames, route, top, window->end, slot, 1, true);
     for (int i = 0; i < vectors; i++)
       FOR_CHANNELS (c, route.channels)
-    transpose_floats (&space->columns[c][slot + i * LANES]);
+        transpose_floats (&space->columns[c][slot + i * LANES]);
     window->end += vectors * LANES;
   }
 }
@@ -136,8 +136,8 @@ column_weights (Axis across, int u)
 
 /* For a tile whose inputs are all in the window. */
 INLINE void
-sum_tile (floatN tile[CHANNELS][LANES], WORKSPACE space, int begin, Route route,
-    int left)
+sum_tile (floatN tile[MAX_CHANNELS][LANES], WORKSPACE space, int begin,
+    Route route, int left)
 {
   const int bunch = BUNCH (route.channels);
 
@@ -145,7 +145,7 @@ sum_tile (floatN tile[CHANNELS][LANES], WORKSPACE space, int begin, Route route,
   for (int slot = 0; slot < LANES; slot += bunch) {
     global const float *weights = column_weights (route.across, left + slot);
     const floatN *columns = space->columns[0] - begin;
-    floatN sums[8][CHANNELS] = { { 0.0f } };
+    floatN sums[8][MAX_CHANNELS] = { { 0.0f } };
     size_t first[8];
 
     UNROLL
@@ -159,27 +159,26 @@ sum_tile (floatN tile[CHANNELS][LANES], WORKSPACE space, int begin, Route route,
       UNROLL
       for (int i = 0; i < 8; i++)
         FOR_CHANNELS (c, i < bunch ? route.channels : 0)
-      sums[i][c] = MAD (
-          ((const floatN *) ((const char *) columns + first[i]))[c * WINDOW],
-          weights[LINE_STEP * i], sums[i][c]);
+          sums[i][c] = MAD (((const floatN *) ((const char *) columns +
+                                first[i]))[c * WINDOW],
+              weights[LINE_STEP * i], sums[i][c]);
     }
     UNROLL
     for (int i = 0; i < 8; i++)
       FOR_CHANNELS (c, i < bunch ? route.channels : 0)
-    tile[c][slot + i] = sums[i][c];
+        tile[c][slot + i] = sums[i][c];
   }
 }
 
 /* Adds the columns from @from to @to into output @u, which is in @slot. */
 INLINE void
-sum_piece (floatN tile[CHANNELS][LANES], int slot, WORKSPACE space, int begin,
-    Route route, int u, int from, int to)
+sum_piece (floatN tile[MAX_CHANNELS][LANES], int slot, WORKSPACE space,
+    int begin, Route route, int u, int from, int to)
 {
   const int first = first_column (route.across, u);
   global const float *weights = column_weights (route.across, u);
 
-  FOR_CHANNELS (c, route.channels)
-  {
+  FOR_CHANNELS (c, route.channels) {
     floatN sum = from == first ? (floatN) 0.0f : tile[c][slot];
 
     KEEP_ROLLED
@@ -193,7 +192,7 @@ sum_piece (floatN tile[CHANNELS][LANES], int slot, WORKSPACE space, int begin,
 /* Sums the LANES outputs from @left. Where they take too many inputs for the
  * window, they are made one by one and in pieces. */
 INLINE void
-sum_across (floatN tile[CHANNELS][LANES], WORKSPACE space, Window *window,
+sum_across (floatN tile[MAX_CHANNELS][LANES], WORKSPACE space, Window *window,
     Block frames, Route route, int left, int top, bool is_mirrored)
 {
   const int spread = first_column (route.across, left + LANES - 1) -
@@ -223,7 +222,7 @@ sum_across (floatN tile[CHANNELS][LANES], WORKSPACE space, Window *window,
 }
 
 INLINE void
-store_tile (floatN tile[CHANNELS][LANES], Block frames, Params params,
+store_tile (floatN tile[MAX_CHANNELS][LANES], Block frames, Params params,
     bool is_chroma, int2 corner)
 {
   const int2 size = output_grid (frames, is_chroma);
@@ -231,18 +230,19 @@ store_tile (floatN tile[CHANNELS][LANES], Block frames, Params params,
 
   if (!TRANSPOSES)
     FOR_CHANNELS (c, PART_CHANNELS (is_chroma))
-  transpose_floats (tile[c]);
+      transpose_floats (tile[c]);
   KEEP_ROLLED
   for (int row = 0; row < rows; row++) {
-    floatN sums[CHANNELS];
+    floatN sums[MAX_CHANNELS];
 
     FOR_CHANNELS (c, PART_CHANNELS (is_chroma))
-    sums[c] = tile[c][row];
-    if (!TRANSPOSES)
-      FOR_PLANES (plane, bytes, is_chroma)
-    PREFETCH (frames.out[plane] +
-        (uint) (corner.y + row) * frames.out_stride[plane] + corner.x * bytes +
-        PREFETCH_BYTES);
+      sums[c] = tile[c][row];
+    /* The next tile is to the right or, turned, below or above. */
+    FOR_PLANES (plane, bytes, is_chroma)
+      PREFETCH (frames.planes->out[plane] +
+          (corner.y + row + (TRANSPOSES ? 2 * LANES * params.steps.x : 0)) *
+              (long) frames.planes->out_stride[plane] +
+          corner.x * bytes + (TRANSPOSES ? 0 : PREFETCH_BYTES));
     store_sums (frames, params, is_chroma, corner.x, corner.y + row,
         corner.x + LANES > size.x, sums);
   }
@@ -256,7 +256,7 @@ resample_tile (WORKSPACE space, Block frames, Params params, bool is_chroma,
   const Route subsampled = find_route (frames, params, is_chroma, true);
   const int top = band.y * LANES, end = (full.outputs.x + LANES - 1) & -LANES;
   Window windows[2] = { { 0, 0 }, { 0, 0 } };
-  floatN tile[CHANNELS][LANES] = { { 0.0f } };
+  floatN tile[MAX_CHANNELS][LANES] = { { 0.0f } };
 
   if (!is_wanted || top >= full.outputs.y)
     return;

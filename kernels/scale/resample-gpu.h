@@ -10,7 +10,7 @@ typedef float4 Run;
 #define ADD_RUN(sum, a, b) \
   FUSE (a.w, b.w, FUSE (a.z, b.z, FUSE (a.y, b.y, FUSE (a.x, b.x, sum))))
 #define SKEWED(column) (column)
-#define UNROLL_RUNS _Pragma ("unroll 3")
+#define UNROLL_RUNS KEEP_ROLLED
 #else
 typedef float Run;
 #define ADD_RUN(sum, a, b) FUSE (a, b, sum)
@@ -37,8 +37,8 @@ typedef float Run;
 
 #define CHUNK_ROWS(is_chroma) \
   (TILE_V (is_chroma) * \
-      LARGER (COUNT (PART_CHANNELS (is_chroma) & SUBSAMPLED), \
-          COUNT (PART_CHANNELS (is_chroma) & ~SUBSAMPLED)))
+      LARGER (COUNT (ROUTE_CHANNELS (is_chroma, true)), \
+          COUNT (ROUTE_CHANNELS (is_chroma, false))))
 #define RESULT_FLOATS(is_chroma) \
   (TILE_FLOATS (is_chroma) * COUNT (PART_CHANNELS (is_chroma)))
 
@@ -78,12 +78,12 @@ pick_sample (uint word, int bit, int depth)
 }
 
 INLINE floatN
-load_plain (Block at, COMPONENT)
+load_plain (const Planes *at, COMPONENT)
 {
   uint raw[MAX_BLOCK_WORDS];
   Lanes lanes;
 
-  read_block (raw, at.in[plane], LANES * bytes);
+  read_block (raw, at->in[plane], LANES * bytes);
   UNROLL
   for (int i = 0; i < LANES; i++) {
     const int place = 8 * i * bytes + bit;
@@ -95,23 +95,25 @@ load_plain (Block at, COMPONENT)
 
 /* Moves the start of each plane, which spares the loop its address arithmetic.
  */
-INLINE Block
-advanced (Block frames, int x, int y)
+INLINE Planes
+advanced (Planes planes, int x, int y)
 {
   const uint bytes[] = { IN_PLANE_0_BYTES, IN_PLANE_1_BYTES, IN_PLANE_2_BYTES,
     IN_PLANE_3_BYTES };
 
   UNROLL
   for (int plane = 0; plane < 4; plane++)
-    frames.in[plane] += x * bytes[plane] + y * frames.in_stride[plane];
-  return frames;
+    planes.in[plane] += x * bytes[plane] + y * planes.in_stride[plane];
+  return planes;
 }
 
 typedef struct {
-  Block at;
+  Planes at;
   global const float *weights;
   int taps; /* that are left */
 } Walk;
+
+#define LOAD_PLAIN(component) load_plain (&walk->at, component)
 
 /* The taps of bicubic at half the size. */
 #define LARGEST_BATCH 10
@@ -124,12 +126,12 @@ add_batches (Sums *sums, Walk *walk, int channels, int batch)
   for (; walk->taps >= batch; walk->taps -= batch) {
     UNROLL
     for (int t = 0; t < LARGEST_BATCH; t++) {
-      floatN values[CHANNELS];
+      floatN values[MAX_CHANNELS];
 
       if (t >= batch)
         continue;
       FOR_CHANNELS (c, channels)
-      values[c] = WITH_COMPONENT (c, load_plain, walk->at);
+        values[c] = WITH_COMPONENT (c, LOAD_PLAIN);
       add_values (sums, values, channels, walk->weights);
       walk->at = advanced (walk->at, 0, 1);
       walk->weights += SHARING;
@@ -148,7 +150,7 @@ sum_down (Sums *sums, Block frames, Route route, int x, int v)
     for (int t = 0; t < route.down.taps; t++, weights += SHARING)
       add_row (sums, frames, route.channels, x, y + t, true, weights);
   } else if (IS_PLAIN (route.channels)) {
-    Walk walk = { advanced (frames, x, y), weights, route.down.taps };
+    Walk walk = { advanced (*frames.planes, x, y), weights, route.down.taps };
 
     if (COUNT (route.channels) <= 2)
       add_batches (sums, &walk, route.channels, LARGEST_BATCH);
@@ -191,9 +193,10 @@ fill_chunk (local float *chunk, Block frames, Route route, bool is_chroma,
     UNROLL
     for (int i = 0; i < SHARING; i++)
       FOR_CHANNELS (c, route.channels)
-    put_floats (
-        to + (RANK (c, route.channels) * TILE_V (is_chroma) + i) * CHUNK_PITCH,
-        sums.rows[i][c], RUN > 1);
+        put_floats (to +
+                (RANK (c, route.channels) * TILE_V (is_chroma) + i) *
+                    CHUNK_PITCH,
+            sums.rows[i][c], RUN > 1);
   }
 }
 
@@ -206,7 +209,7 @@ run_weights (Axis across, uint entry, uint run)
 }
 
 typedef struct {
-  float at[CHANNELS][OWN_ROWS (false)][SHARING];
+  float at[MAX_CHANNELS][OWN_ROWS (false)][SHARING];
 } OwnSums;
 
 /* Adds one run of taps, whose columns start at @from. */
@@ -216,8 +219,7 @@ add_run (OwnSums *sums, local const float *from, global const Run *weights,
 {
   const Run own[] = { weights[0], weights[(SHARING - 1) * route.across.step] };
 
-  FOR_CHANNELS (c, route.channels)
-  {
+  FOR_CHANNELS (c, route.channels) {
     UNROLL
     for (int row = 0; row < OWN_ROWS (false); row++) {
       if (row >= OWN_ROWS (is_chroma))
@@ -236,8 +238,7 @@ INLINE void
 keep_sums (local float *result, const OwnSums *sums, int channels,
     bool is_chroma, int2 own)
 {
-  FOR_CHANNELS (c, channels)
-  {
+  FOR_CHANNELS (c, channels) {
     UNROLL
     for (int row = 0; row < OWN_ROWS (false); row++) {
       if (row >= OWN_ROWS (is_chroma))
@@ -310,10 +311,9 @@ store_tile (local const float *result, Block frames, Params params,
        task += GROUP) {
     const int2 own = (int2) (task % blocks * LANES, task / blocks),
                at = corner + own;
-    floatN sums[CHANNELS];
+    floatN sums[MAX_CHANNELS];
 
-    FOR_CHANNELS (c, PART_CHANNELS (is_chroma))
-    {
+    FOR_CHANNELS (c, PART_CHANNELS (is_chroma)) {
       local const float *from = result + own.y * TILE_PITCH (is_chroma) +
           own.x + RANK (c, PART_CHANNELS (is_chroma)) * TILE_FLOATS (is_chroma);
 
@@ -337,9 +337,9 @@ resample_tile (WORKSPACE space, Block frames, Params params, bool is_chroma,
   const Route subsampled = find_route (frames, params, is_chroma, true);
 
   is_wanted &= corner.x < full.outputs.x && corner.y < full.outputs.y;
-  if (full.channels)
+  if (ROUTE_CHANNELS (is_chroma, false))
     follow_route (space, frames, full, is_chroma, corner, is_wanted);
-  if (subsampled.channels)
+  if (ROUTE_CHANNELS (is_chroma, true))
     follow_route (space, frames, subsampled, is_chroma, corner, is_wanted);
   barrier (CLK_LOCAL_MEM_FENCE);
   if (is_wanted)

@@ -5,26 +5,16 @@
  * the rest. A part takes channels from the input's full grid, its subsampled
  * one, or both. Each is summed down the input and then across it. Outputs are
  * counted by u along the input's rows and by v down its columns. */
+#include "channels.h"
 #include "grid.h"
 #include "store.h"
 
-/* Channels 0 to 3 are the input's components. The fifth is alpha on the
- * subsampled grid. Sets of channels are bit masks. */
-#define CHANNELS 5
+/* The fifth channel is alpha on the subsampled grid. */
 #define LUMA 1
 #define CHROMA 6
 #define ALPHA 8
 #define CHROMA_ALPHA 16
 
-#define FOR_CHANNELS(c, set) \
-  UNROLL \
-  for (int c = 0; c < CHANNELS; c++) \
-    if ((set) >> c & 1)
-
-#define COUNT(set) \
-  (((set) &1) + ((set) >> 1 & 1) + ((set) >> 2 & 1) + ((set) >> 3 & 1) + \
-      ((set) >> 4 & 1))
-#define RANK(c, set) COUNT ((set) & ((1 << (c)) - 1))
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 
 #define KEEPS_TRANSPARENCY (IN_HAS_ALPHA && OUT_HAS_ALPHA)
@@ -41,6 +31,9 @@
 #define PART_CHANNELS(is_chroma) \
   ((is_chroma) ? OUT_X_SUB ? COLOR_CHANNELS : 0 : MAIN_CHANNELS)
 #define SUBSAMPLED (IN_X_SUB ? CHROMA | CHROMA_ALPHA : 0)
+
+#define ROUTE_CHANNELS(to_chroma, from_chroma) \
+  (PART_CHANNELS (to_chroma) & ((from_chroma) ? SUBSAMPLED : ~SUBSAMPLED))
 
 /* A table as gstcltaps.h describes it, at this field's entries. SHARING outputs
  * have one entry down the input, and on a GPU across it too. */
@@ -105,8 +98,7 @@ find_route (Block frames, Params params, bool to_chroma, bool from_chroma)
     params.down_3 };
   const int index = 2 * to_chroma + from_chroma;
 
-  return (Route){ PART_CHANNELS (to_chroma) &
-        (from_chroma ? SUBSAMPLED : ~SUBSAMPLED),
+  return (Route){ ROUTE_CHANNELS (to_chroma, from_chroma),
     turned (output_grid (frames, to_chroma)),
     find_across (params, across[index]),
     find_down (params, down[index], input_grid (frames, from_chroma).y) };
@@ -152,21 +144,14 @@ load_chroma_alpha (Block frames, int x, int y, bool is_edge)
 /* A wholly transparent area keeps its colour by this weight. */
 #define LEAST_WEIGHT (IN_ALPHA_RANGE * 0x1p-24f)
 
-/* Calls F with a component's place after the other arguments. */
-#define WITH_COMPONENT(c, F, ...) \
-  ((c) == 0          ? F (__VA_ARGS__, IN_COMPONENT_0) \
-          : (c) == 1 ? F (__VA_ARGS__, IN_COMPONENT_1) \
-          : (c) == 2 ? F (__VA_ARGS__, IN_COMPONENT_2) \
-                     : F (__VA_ARGS__, IN_COMPONENT_3))
-
 /* The sums down the input for LANES columns. */
 typedef struct {
-  floatN rows[SHARING][CHANNELS];
+  floatN rows[SHARING][MAX_CHANNELS];
 } Sums;
 
 /* Adds one row's @values of @channels, by one tap's @weights. */
 INLINE void
-add_values (Sums *sums, floatN values[CHANNELS], int channels,
+add_values (Sums *sums, floatN values[MAX_CHANNELS], int channels,
     global const float *weights)
 {
   const int alpha = channels & SUBSAMPLED ? 4 : 3;
@@ -176,34 +161,35 @@ add_values (Sums *sums, floatN values[CHANNELS], int channels,
   if (IS_WEIGHTED) {
     values[alpha] += LEAST_WEIGHT;
     FOR_CHANNELS (c, channels & (LUMA | CHROMA))
-    values[c] *= values[alpha];
+      values[c] *= values[alpha];
   }
   UNROLL
   for (int row = 0; row < SHARING; row++)
     FOR_CHANNELS (c, channels)
-  sums->rows[row][c] = MAD (
-      values[c], (row ? pair.y : pair.x) * WEIGHT_GAIN, sums->rows[row][c]);
+      sums->rows[row][c] = MAD (
+          values[c], (row ? pair.y : pair.x) * WEIGHT_GAIN, sums->rows[row][c]);
 }
+
+#define LOAD_SAMPLE(component) load_sample (frames, x, y, is_edge, component)
 
 INLINE void
 add_row (Sums *sums, Block frames, int channels, int x, int y, bool is_edge,
     global const float *weights)
 {
-  floatN values[CHANNELS];
+  floatN values[MAX_CHANNELS];
 
   FOR_CHANNELS (c, channels)
-  values[c] = c < 4 ? WITH_COMPONENT (c, load_sample, frames, x, y, is_edge)
-                    : load_chroma_alpha (frames, x, y, is_edge);
+    values[c] = c < 4 ? WITH_COMPONENT (c, LOAD_SAMPLE)
+                      : load_chroma_alpha (frames, x, y, is_edge);
   add_values (sums, values, channels, weights);
 }
 
 INLINE Pixels
-sums_to_pixels (const floatN sums[CHANNELS], int channels)
+sums_to_pixels (const floatN sums[MAX_CHANNELS], int channels)
 {
   Pixels pixels = { { 0.0f, 0.0f, 0.0f }, 1.0f };
 
-  FOR_CHANNELS (c, channels & (LUMA | CHROMA))
-  {
+  FOR_CHANNELS (c, channels & (LUMA | CHROMA)) {
     const float zero = c ? IN_CHROMA_ZERO : IN_BLACK;
     const float unit = 1.0f / (c ? IN_CHROMA_RANGE : IN_RANGE);
     floatN codes = sums[c];
@@ -275,7 +261,7 @@ plane_bytes (int plane)
 /* Stores LANES samples of a part's row @y. */
 INLINE void
 store_sums (Block frames, Params params, bool is_chroma, int x, int y,
-    bool is_edge, const floatN sums[CHANNELS])
+    bool is_edge, const floatN sums[MAX_CHANNELS])
 {
   Pixels pixels = sums_to_pixels (sums, PART_CHANNELS (is_chroma));
 
@@ -284,5 +270,5 @@ store_sums (Block frames, Params params, bool is_chroma, int x, int y,
 
   const Codes codes = encode_pixels (in_output_model (pixels));
   FOR_PLANES (plane, bytes, is_chroma)
-  write_grid (frames, plane, bytes, x, y, is_edge, pack_plane (plane, codes));
+    write_grid (frames, plane, bytes, x, y, is_edge, pack_plane (plane, codes));
 }

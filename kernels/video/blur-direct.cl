@@ -24,7 +24,8 @@ INLINE local floatN *
 tile_vector (local floatN *tile, bool is_chroma, int c, int x, int row)
 {
   return tile + (is_chroma ? FULL_VECTORS : 0) + GRID_VECTORS (is_chroma, row) +
-      RANK (c, is_chroma) * ROW_VECTORS (is_chroma) + (uint) (x + HALO) / LANES;
+      RANK (c, CHANNELS (is_chroma)) * ROW_VECTORS (is_chroma) +
+      (uint) (x + HALO) / LANES;
 }
 
 INLINE void
@@ -33,10 +34,13 @@ store_sums (
 {
   UNROLL
   for (int row = 0; row < SUM_ROWS; row++)
-    FOR_SAMPLES (c, CHANNELS (is_chroma))
+    FOR_CHANNELS (c, CHANNELS (is_chroma))
       *tile_vector (tile, is_chroma, c, x - left, top + row) =
           sums.rows[row].c[c];
 }
+
+#define STORE_SUMS(sums, x) \
+  store_sums (sums, x, is_chroma, tile, left, band *SUM_ROWS)
 
 /* @corner is the tile's first pixel. */
 INLINE void
@@ -59,8 +63,7 @@ fill_tile (local floatN *tile, Block frames, Params params, bool is_chroma,
     const Taps taps = { y - radius, 2 * radius + SUM_ROWS,
       (global const float *) params.table + patch->down.gaussian - radius, 1 };
 
-    SUM_SPAN (frames, is_chroma, x, taps, store_sums, is_chroma, tile, left,
-        band * SUM_ROWS)
+    SUM_SPAN (frames, is_chroma, x, taps, STORE_SUMS)
   }
 }
 
@@ -88,9 +91,10 @@ add_taps (Samples sums[4], int vectors, int rows, local const floatN *first,
 {
   UNROLL
   for (int i = 0; i < 4; i++)
-    FOR_SAMPLES (c, i < vectors * rows ? CHANNELS (is_chroma) : 0) {
+    FOR_CHANNELS (c, i < vectors * rows ? CHANNELS (is_chroma) : 0) {
       local const floatN *at = first + GRID_VECTORS (is_chroma, i / vectors) +
-          RANK (c, is_chroma) * ROW_VECTORS (is_chroma) + i % vectors;
+          RANK (c, CHANNELS (is_chroma)) * ROW_VECTORS (is_chroma) +
+          i % vectors;
 
       sums[i].c[c] = tap
           ? MAD (shifted (at, -tap) + shifted (at, tap), weight, sums[i].c[c])
@@ -160,7 +164,7 @@ empty_tile (local floatN *tile, Block frames, Params params, int2 corner)
           left + LANES > frames.width || y + STORE_ROWS > frames.height);
       Codes own;
 
-      FOR_SAMPLES (c, IN_X_SUB ? COLORS (true) : 0)
+      FOR_CHANNELS (c, IN_X_SUB ? COLORS (true) : 0)
         own.c[c] =
             as_uintN (for_both_pixels (b ? shared.c[c].hi : shared.c[c].lo));
       UNROLL

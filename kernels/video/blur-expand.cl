@@ -32,14 +32,15 @@ expand (Block block, Params params, int index, bool is_chroma)
       patch->across.first_out;
   Samples sum;
 
-  FOR_SAMPLES (c, CHANNELS (is_chroma)) {
+  FOR_CHANNELS (c, CHANNELS (is_chroma)) {
     sum.c[c] = 0.0f;
     UNROLL
     for (int i = 0; i < BLUR_SPLINE_ORDER; i++)
-      sum.c[c] = MAD (load_line (line + RANK (c, is_chroma) * stride +
-                              (down.order > 1 ? i * row_stride : 0),
-                          block.x, is_chroma),
-          weights[(BLUR_SPLINE_ORDER - 1 - i) * down.step], sum.c[c]);
+      sum.c[c] =
+          MAD (load_line (line + RANK (c, CHANNELS (is_chroma)) * stride +
+                       (down.order > 1 ? i * row_stride : 0),
+                   block.x, is_chroma),
+              weights[(BLUR_SPLINE_ORDER - 1 - i) * down.step], sum.c[c]);
     if (is_chroma)
       sum.c[c] = for_both_pixels (as_uintN (sum.c[c]).lo);
   }
@@ -83,9 +84,11 @@ BLURRED_KERNEL (blur_frame, blurred_codes)
 INLINE void
 add_part (Samples *sum, Samples samples, floatN part, bool is_chroma)
 {
-  FOR_SAMPLES (c, CHANNELS (is_chroma))
+  FOR_CHANNELS (c, CHANNELS (is_chroma))
     sum->c[c] = part > 0.0f ? MAD (samples.c[c], part, sum->c[c]) : sum->c[c];
 }
+
+#define READ_OWN(component) read_code (block, 0, 0, component)
 
 /* Completes @blurred with the @sharp part of the input, which stays bit for bit
  * where that is all. */
@@ -95,8 +98,8 @@ add_input (Block block, bool is_chroma, Samples blurred, floatN sharp)
   Codes given;
   Samples samples;
 
-  FOR_SAMPLES (c, 15) {
-    given.c[c] = OF_COMPONENT (c, read_code, block, 0, 0);
+  FOR_CHANNELS (c, 15) {
+    given.c[c] = WITH_COMPONENT (c, READ_OWN);
     samples.c[c] = decode (given.c[c]);
   }
   if (is_chroma && IN_HAS_ALPHA) {
@@ -109,7 +112,7 @@ add_input (Block block, bool is_chroma, Samples blurred, floatN sharp)
   add_part (&blurred, weigh (samples, is_chroma), sharp, is_chroma);
 
   const Codes mixed = encode_samples (blurred, is_chroma);
-  FOR_SAMPLES (c, CHANNELS (is_chroma))
+  FOR_CHANNELS (c, CHANNELS (is_chroma))
     given.c[c] = sharp < 1.0f ? mixed.c[c] : given.c[c];
   return given;
 }
@@ -166,12 +169,14 @@ blur_regions (KERNEL_ARGUMENTS)
   const int2 tile = vload2 (get_group_id (0), params.table + params.used_tiles);
   const int across = REGION_TILE_WIDTH / LANES;
   const int rows = REGION_TILE_HEIGHT / LINE_STEP;
+  Planes planes = *frames.planes;
   Block own = frames;
 
   /* The planes are declared not to overlap, so one set must do both jobs. */
   UNROLL
   for (int plane = 0; plane < 4; plane++)
-    own.in[plane] = own.out[plane];
+    planes.in[plane] = planes.out[plane];
+  own.planes = &planes;
 
   for (int i = ITEM; i < across * rows / STORE_ROWS; i += ITEMS) {
     const int x = tile.x * REGION_TILE_WIDTH + i % across * LANES;

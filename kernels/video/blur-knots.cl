@@ -24,16 +24,17 @@ typedef union {
   float lane[RUN];
 } Floats;
 
-/* Makes @step a constant where that turns indices into shuffles. */
+/* Expands the macro F with @step, as a constant where that turns indices into
+ * shuffles. */
 #if IS_CPU
-#define WITH_STEP(step, F, ...) \
-  (step == 1          ? F (1, __VA_ARGS__) \
-          : step == 2 ? F (2, __VA_ARGS__) \
-          : step == 4 ? F (4, __VA_ARGS__) \
-          : step == 8 ? F (8, __VA_ARGS__) \
-                      : F (BLUR_MAX_STEP, __VA_ARGS__))
+#define WITH_STEP(step, F) \
+  (step == 1          ? F (1) \
+          : step == 2 ? F (2) \
+          : step == 4 ? F (4) \
+          : step == 8 ? F (8) \
+                      : F (BLUR_MAX_STEP))
 #else
-#define WITH_STEP(step, F, ...) F (step, __VA_ARGS__)
+#define WITH_STEP(step, F) F (step)
 #endif
 
 /* One @piece of the spline, for the samples from @x. */
@@ -110,11 +111,13 @@ blur_reduce_across (global const int *table, int patches, global float *scratch)
   const int x =
       knot_inputs (&patch->across, across.first_knot + first, across.size).x;
 
-  WITH_STEP (across.step, reduce_row,
-      (global const float *) table + across.spline,
-      scratch + patch->sums + task.y * patch->columns + x - patch->first_column,
-      scratch + patch->knots + task.y * patch->knot_stride + first,
-      LESSER (across.knots - first, BLUR_TASK_KNOTS));
+#define REDUCE_ROW(step) \
+  reduce_row (step, (global const float *) table + across.spline, \
+      scratch + patch->sums + task.y * patch->columns + x - \
+          patch->first_column, \
+      scratch + patch->knots + task.y * patch->knot_stride + first, \
+      LESSER (across.knots - first, BLUR_TASK_KNOTS))
+  WITH_STEP (across.step, REDUCE_ROW);
 }
 
 /* The Gaussian around @row of the @rows that lie @stride apart. */
@@ -240,8 +243,10 @@ blur_smooth (global const int *table, int patches, global float *scratch)
   smooth_across (weights + across.gaussian, across.radius,
       window + across.radius, smooth, count);
   WAIT_FOR_GROUP ();
-  WITH_STEP (across.step, expand_row, weights + across.spline, smooth,
-      scratch + patch->lines + task.y * across.outs + task.x * piece, samples);
+#define EXPAND_ROW(step) \
+  expand_row (step, weights + across.spline, smooth, \
+      scratch + patch->lines + task.y * across.outs + task.x * piece, samples)
+  WITH_STEP (across.step, EXPAND_ROW);
 }
 
 /* Takes the place of both kernels above. An item averages and fills a cell. */

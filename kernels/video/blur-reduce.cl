@@ -9,10 +9,12 @@ INLINE void
 store_sums (
     Sums sums, int x, bool is_chroma, global float *row, int stride, float gain)
 {
-  FOR_SAMPLES (c, CHANNELS (is_chroma))
-    *(global floatN *) (row + RANK (c, is_chroma) * stride + x) =
+  FOR_CHANNELS (c, CHANNELS (is_chroma))
+    *(global floatN *) (row + RANK (c, CHANNELS (is_chroma)) * stride + x) =
         sums.rows[0].c[c] * gain;
 }
+
+#define STORE_SUMS(sums, x) store_sums (sums, x, is_chroma, row, stride, gain)
 
 INLINE void
 reduce_grid (
@@ -36,8 +38,7 @@ reduce_grid (
       patch->first_column;
 
   for (int x = start + ITEM * SPAN * LANES; x < end; x += ITEMS * SPAN * LANES)
-    SUM_SPAN (
-        frames, is_chroma, x, taps, store_sums, is_chroma, row, stride, gain)
+    SUM_SPAN (frames, is_chroma, x, taps, STORE_SUMS)
 }
 
 kernel void

@@ -30,7 +30,7 @@ sum_vectors (Sums *sums, int vectors, Block frames, bool is_chroma, int x,
 
   UNROLL
   for (int i = 0; i < SPAN * SUM_ROWS; i++)
-    FOR_SAMPLES (c, i / SUM_ROWS < vectors ? CHANNELS (is_chroma) : 0)
+    FOR_CHANNELS (c, i / SUM_ROWS < vectors ? CHANNELS (is_chroma) : 0)
       sums[i / SUM_ROWS].rows[i % SUM_ROWS].c[c] = 0.0f;
 
 #if IS_CPU
@@ -57,7 +57,7 @@ sum_vectors (Sums *sums, int vectors, Block frames, bool is_chroma, int x,
           load_samples (frames, is_chroma, x + v * LANES, y, is_edge);
       UNROLL
       for (int row = 0; row < SUM_ROWS; row++)
-        FOR_SAMPLES (c, CHANNELS (is_chroma))
+        FOR_CHANNELS (c, CHANNELS (is_chroma))
           sums[v].rows[row].c[c] =
               MAD (samples.c[c], taps.weights[tap * taps.weight_step - row],
                   sums[v].rows[row].c[c]);
@@ -85,7 +85,7 @@ sum_at_edge (Block frames, bool is_chroma, int x, Taps taps)
       !is_within_row (frames, is_chroma, nearest, LANES), taps);
   UNROLL
   for (int row = 0; row < SUM_ROWS; row++)
-    FOR_SAMPLES (c, CHANNELS (is_chroma)) {
+    FOR_CHANNELS (c, CHANNELS (is_chroma)) {
       const floatN sum = sums.rows[row].c[c];
 
       sums.rows[row].c[c] = x < 0 ? (floatN) sum.s0
@@ -96,16 +96,16 @@ sum_at_edge (Block frames, bool is_chroma, int x, Taps taps)
 }
 
 /* Sums SPAN vectors from @x, a multiple of LANES, and for each runs
- * store (Sums, column, ...). */
-#define SUM_SPAN(frames, is_chroma, x, taps, store, ...) \
+ * the macro STORE (Sums, column). */
+#define SUM_SPAN(frames, is_chroma, x, taps, STORE) \
   if (x >= 0 && is_within_row (frames, is_chroma, x, SPAN * LANES)) { \
     Sums sums[SPAN]; \
     sum_vectors (sums, SPAN, frames, is_chroma, x, false, taps); \
     UNROLL \
     for (int v = 0; v < SPAN; v++) \
-      store (sums[v], x + v * LANES, __VA_ARGS__); \
+      STORE (sums[v], x + v * LANES); \
   } else { \
     KEEP_ROLLED \
     for (int at = x; at < x + SPAN * LANES; at += LANES) \
-      store (sum_at_edge (frames, is_chroma, at, taps), at, __VA_ARGS__); \
+      STORE (sum_at_edge (frames, is_chroma, at, taps), at); \
   }

@@ -2,6 +2,7 @@
 /* Loads and stores for clblur, which works on code values. Subsampled chroma is
  * blurred on its own grid. The host defines IS_PREMULTIPLIED. */
 #include "blurtasks.h"
+#include "channels.h"
 #include "grid.h"
 #include "store.h"
 
@@ -9,22 +10,6 @@
  */
 #define COLORS(is_chroma) ((is_chroma) ? 6 : IN_IS_GRAY || IN_X_SUB ? 1 : 7)
 #define CHANNELS(is_chroma) (COLORS (is_chroma) | IN_HAS_ALPHA << 3)
-#define COUNT(set) \
-  (((set) &1) + ((set) >> 1 & 1) + ((set) >> 2 & 1) + ((set) >> 3))
-#define RANK(c, is_chroma) COUNT (CHANNELS (is_chroma) & ((1 << (c)) - 1))
-
-/* A loop over the components of Samples that are in @set. */
-#define FOR_SAMPLES(c, set) \
-  UNROLL \
-  for (int c = 0; c < 4; c++) \
-    if ((set) >> c & 1)
-
-/* Calls F with the place of component @c after the other arguments. */
-#define OF_COMPONENT(c, F, ...) \
-  ((c) == 0          ? F (__VA_ARGS__, IN_COMPONENT_0) \
-          : (c) == 1 ? F (__VA_ARGS__, IN_COMPONENT_1) \
-          : (c) == 2 ? F (__VA_ARGS__, IN_COMPONENT_2) \
-                     : F (__VA_ARGS__, IN_COMPONENT_3))
 
 typedef struct {
   floatN c[4];
@@ -46,7 +31,7 @@ weigh (Samples samples, bool is_chroma)
 {
   if (IS_WEIGHTED) {
     samples.c[3] += LEAST_ALPHA;
-    FOR_SAMPLES (c, COLORS (is_chroma))
+    FOR_CHANNELS (c, COLORS (is_chroma))
       samples.c[c] *= samples.c[3];
   }
   return samples;
@@ -61,11 +46,11 @@ encode_samples (Samples samples, bool is_chroma)
   if (IS_WEIGHTED) {
     const floatN scale = 1.0f / AT_LEAST (samples.c[3], 0.5f * LEAST_ALPHA);
 
-    FOR_SAMPLES (c, COLORS (is_chroma))
+    FOR_CHANNELS (c, COLORS (is_chroma))
       samples.c[c] *= scale;
     samples.c[3] -= LEAST_ALPHA;
   }
-  FOR_SAMPLES (c, CHANNELS (is_chroma))
+  FOR_CHANNELS (c, CHANNELS (is_chroma))
     codes.c[c] = encode (samples.c[c], 0.0f, 1.0f, OUT_DEPTH);
   return codes;
 }
@@ -117,14 +102,16 @@ load_shared_alpha (Block frames, int x, int y, bool is_edge)
   return decode (sum) * (0.5f / STORE_ROWS);
 }
 
+#define READ_SAMPLE(component) read_grid_code (frames, x, y, is_edge, component)
+
 INLINE Samples
 load_samples (Block frames, bool is_chroma, int x, int y, bool is_edge)
 {
   Samples samples;
 
-  FOR_SAMPLES (c, CHANNELS (is_chroma))
+  FOR_CHANNELS (c, CHANNELS (is_chroma))
     samples.c[c] = is_chroma && c == 3
         ? load_shared_alpha (frames, x, y, is_edge)
-        : decode (OF_COMPONENT (c, read_grid_code, frames, x, y, is_edge));
+        : decode (WITH_COMPONENT (c, READ_SAMPLE));
   return weigh (samples, is_chroma);
 }

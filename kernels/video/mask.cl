@@ -4,12 +4,13 @@
 /* A block is placed inside or outside once for all its rows. */
 #define CPU_ROWS 4
 
+#include "elementary.h"
 #include "sdrcolor.h"
 
 /* Each of the three supplies:
  *
- *   coverage (block, params, is_chroma): how far the pixels of the block's
- *     first row, or the chroma that they share, are inside, from 0 to 1;
+ *   coverage (block, params): how far the pixels of the block's first row are
+ *     inside, from 0 to 1;
  *   find_side (block, params): where the whole block is, if that is quick to
  *     tell. */
 typedef enum {
@@ -22,9 +23,9 @@ typedef enum {
 #include "regions.h"
 
 INLINE floatN
-coverage (Block block, Params params, bool is_chroma)
+coverage (Block block, Params params)
 {
-  return regions_coverage (block, params, is_chroma, params.corner_radius);
+  return regions_coverage (block, params, false, params.corner_radius);
 }
 
 INLINE Side
@@ -36,35 +37,14 @@ find_side (Block block, Params params)
 }
 #elif defined(BUILDING_mask_matte)
 INLINE floatN
-load_matte (Block block, Params params, int y)
+coverage (Block block, Params params)
 {
-  const size_t line = frame_row (clamp_index (y, block.height));
+  const size_t line = frame_row (clamp_index (block.y, block.height));
   global const VECTOR (ushort) *levels = (global const VECTOR (
       ushort) *) (params.matte + line * params.matte_stride + block.x);
   const floatN level = small_to_float (CONVERT (VECTOR (uint), *levels), 0.0f);
 
   return level < USHRT_MAX ? level * (1.0f / USHRT_MAX) : (floatN) 1.0f;
-}
-
-INLINE floatN
-keeping_most (floatN a, floatN b, Params params)
-{
-  return params.invert ? AT_MOST (a, b) : AT_LEAST (a, b);
-}
-
-INLINE floatN
-coverage (Block block, Params params, bool is_chroma)
-{
-  const floatN own = load_matte (block, params, block.y);
-
-  if (!is_chroma)
-    return own;
-
-  const floatN column = keeping_most (
-      own, load_matte (block, params, block.y ^ IN_Y_SUB), params);
-  const uintN bits = as_uintN (column);
-  return keeping_most (
-      column, as_floatN (interleave (bits.odd, bits.even)), params);
 }
 
 #define find_side(block, params) BOTH
@@ -74,11 +54,33 @@ coverage (Block block, Params params, bool is_chroma)
 
 /* How much of the picture is kept, from 0 to 1. */
 INLINE floatN
-kept_part (Block block, Params params, bool is_chroma)
+kept_part (floatN inside, const Params *params)
 {
-  const floatN inside = coverage (block, params, is_chroma);
+  return 1.0f - params->opacity * (params->invert ? inside : 1.0f - inside);
+}
 
-  return 1.0f - params.opacity * (params.invert ? inside : 1.0f - inside);
+/* A block's parameters, and how much of each of its rows is kept. */
+typedef struct {
+  Params params;
+  floatN kept[ROWS];
+} Masking;
+
+/* Shared chroma follows whichever of its pixels keeps the most, unless one of
+ * them is in a region that is to be hidden. */
+INLINE floatN
+kept_chroma (Block block, const Masking *masking)
+{
+#ifdef BUILDING_mask_regions
+  return kept_part (regions_coverage (block, masking->params, true,
+                        masking->params.corner_radius),
+      &masking->params);
+#else
+  const floatN column =
+      larger (masking->kept[block.row], masking->kept[block.row ^ IN_Y_SUB]);
+  const uintN bits = as_uintN (column);
+
+  return larger (column, as_floatN (interleave (bits.odd, bits.even)));
+#endif
 }
 
 INLINE Pixels
@@ -96,14 +98,14 @@ fill_color (Block block, Params params)
 /* Each colour counts by its alpha: a transparent one neither darkens the other
  * nor shows. */
 INLINE floatN
-picture_weight (floatN kept, floatN alpha, Params params)
+picture_weight (floatN kept, floatN alpha, const Params *params)
 {
   const floatN own = kept * alpha;
 
-  if (!OUT_HAS_ALPHA || params.is_premultiplied)
+  if (!OUT_HAS_ALPHA || params->is_premultiplied)
     return kept;
-  return own > 0.0f ? own / MAD (1.0f - kept, params.fill.w, own)
-                    : (floatN) 0.0f;
+  return own > SMALLEST ? DIVIDE (own, MAD (1.0f - kept, params->fill.w, own))
+                        : (floatN) 0.0f;
 }
 
 INLINE floatN
@@ -116,19 +118,19 @@ blend (floatN fill, floatN picture, floatN kept, floatN weight)
 }
 
 INLINE Pixels
-masked_pixels (Block block, Params params)
+masked_pixels (Block block, const Masking *masking)
 {
-  const Pixels fill = fill_color (block, params);
-  const floatN kept = kept_part (block, params, false);
+  const Pixels fill = fill_color (block, masking->params);
+  const floatN kept = masking->kept[block.row];
   const floatN chroma_kept =
-      IN_X_SUB && KEEPS_SITES ? kept_part (block, params, true) : kept;
+      IN_X_SUB && KEEPS_SITES ? kept_chroma (block, masking) : kept;
   Pixels pixels = load_pixels (block, 0, 0);
 
   FOR_COLORS (i) {
     const floatN part = i ? chroma_kept : kept;
 
     pixels.c[i] = blend (fill.c[i], pixels.c[i], part,
-        picture_weight (part, pixels.alpha, params));
+        picture_weight (part, pixels.alpha, &masking->params));
   }
   pixels.alpha = blend (fill.alpha, pixels.alpha, kept, kept);
   return pixels;
@@ -145,7 +147,13 @@ mask_block (Block block, Params params)
   } else if (side != BOTH && params.opacity == 1.0f) {
     FILTER_BLOCK (fill_color, block, params)
   } else {
-    FILTER_BLOCK (masked_pixels, block, params)
+    Masking masking = { params };
+
+    UNROLL
+    for (int row = 0; row < ROWS; row++)
+      masking.kept[row] =
+          kept_part (coverage (rows_below (block, row), params), &params);
+    FILTER_BLOCK (masked_pixels, block, &masking)
   }
 }
 

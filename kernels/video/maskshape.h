@@ -2,6 +2,7 @@
 /* clmask's shape is a rectangle or an ellipse with half-axes params.radius
  * around params.center, in pixels. dx and dy are distances from that centre. */
 #include "block.h"
+#include "elementary.h"
 
 /* From the inner rectangle whose corners are the centres of the round ones. */
 INLINE floatN
@@ -43,19 +44,8 @@ distance_outside (Params params, floatN dx, float dy)
   const float y = dy * inverse.y, slope_y = y * inverse.y;
   const floatN level = fast_sqrt (MAD (x, x, y * y));
 
-  return level * (level - 1.0f) /
-      fast_sqrt (MAD (slope_x, slope_x, slope_y * slope_y));
-}
-
-INLINE floatN
-coverage_at (Params params, floatN dx, float dy)
-{
-  floatN part = 0.0f;
-
-  if (params.feather > 0.0f)
-    part = CLAMP (
-        1.0f - distance_outside (params, dx, dy) / params.feather, 0.0f, 1.0f);
-  return is_inside (params, dx, dy) ? (floatN) 1.0f : part;
+  return DIVIDE (level * (level - 1.0f),
+      fast_sqrt (MAD (slope_x, slope_x, slope_y * slope_y)));
 }
 
 INLINE floatN
@@ -83,21 +73,18 @@ squared_level (Params params, float dx, float dy)
   return params.is_rectangle ? (x > y ? x * x : y * y) : x * x + y * y;
 }
 
-/* Shared chroma follows whichever of its pixels keeps the most. */
 INLINE floatN
-coverage (Block block, Params params, bool is_chroma)
+coverage (Block block, Params params)
 {
   const floatN dx = column_distance (block, params, columns (block));
   const float dy = row_distance (block, params, block.y);
+  floatN part = 0.0f;
 
-  if (!is_chroma)
-    return coverage_at (params, dx, dy);
-
-  const floatN other_dx = column_distance (block, params, columns (block) ^ 1);
-  const float other_dy = row_distance (block, params, block.y ^ IN_Y_SUB);
-  return params.invert
-      ? coverage_at (params, AT_LEAST (dx, other_dx), fmax (dy, other_dy))
-      : coverage_at (params, AT_MOST (dx, other_dx), fmin (dy, other_dy));
+  if (params.feather > 0.0f)
+    part = CLAMP (
+        MAD (distance_outside (params, dx, dy), -1.0f / params.feather, 1.0f),
+        0.0f, 1.0f);
+  return is_inside (params, dx, dy) ? (floatN) 1.0f : part;
 }
 
 INLINE Side

@@ -146,10 +146,12 @@ map_bt2446a (CurveRef curve, Pixels rows[ROWS])
 INLINE floatN
 surround (Block block, Params params)
 {
+  const Planes luminance = { .in = { params.luminance +
+                                 FIELD * params.luminance_stride },
+    .in_stride = { FIELDS * params.luminance_stride } };
   floatN sum = 0.0f;
 
-  block.in[0] = params.luminance + FIELD * params.luminance_stride;
-  block.in_stride[0] = FIELDS * params.luminance_stride;
+  block.planes = &luminance;
   UNROLL
   for (int i = 0; i < 9; i++)
     if (i != 4)

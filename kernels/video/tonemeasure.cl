@@ -29,10 +29,12 @@ finite_only (Pixels signal, floatN value)
 INLINE void
 tally_block (Block block, Tally *tally)
 {
+  Planes planes = *block.planes;
   Pixels rows[ROWS];
 
-  block.out[0] = tally->params.luminance;
-  block.out_stride[0] = tally->params.luminance_stride;
+  planes.out[0] = tally->params.luminance;
+  planes.out_stride[0] = tally->params.luminance_stride;
+  block.planes = &planes;
   load_signals (block, rows);
   decode_rows (rows);
   UNROLL

@@ -31,7 +31,7 @@ struct _GstClPixelPass {
 
 /**
  * gst_cl_pixel_pass_new_full: (skip)
- * @source: OpenCL C that includes `pixel.h`, such as `#include "sepia.cl"`
+ * @source: OpenCL C that includes `pixel.h`, or a resource that does
  * @traits: what its kernels need
  *
  * Returns: (transfer full): a new pass; nothing is compiled yet

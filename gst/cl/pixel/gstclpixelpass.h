@@ -42,13 +42,13 @@ GST_CL_API gboolean gst_cl_params_set_value (
  * GstClPixelTraits: (skip)
  * @reach: how many pixels to the left or right the kernels read. They may read
  *   further, but on a CPU that is slower.
- * @bridges: whether the kernels are written as if the output had the input's
- *   format, and leave the conversion to the layer
+ * @bridges: whether results are in the input's colour model, RGB or Y'CbCr, and
+ *   the layer converts them. Otherwise they are in the output's.
  * @gpu_rows: `ROWS` on a GPU, an even number
  * @gpu_lanes: the most `LANES` on a GPU: 2 or 4, for kernels with so many loads
  *   that they would be slow to compile
- * @gathers: whether the kernels look each pixel up in tables many times. They
- *   then get at most 4 `LANES` on GPUs other than NVIDIA's, whose compilers
+ * @gathers: whether the kernels make many look-ups in tables for each lane.
+ * They then get at most 4 `LANES` on GPUs other than NVIDIA's, whose compilers
  *   would run out of registers.
  *
  * What a pass must know about its kernels. Leave at 0 what need not be said.

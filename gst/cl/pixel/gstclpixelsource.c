@@ -190,8 +190,7 @@ gst_cl_pixel_source_new (const GstClPixelVariant *variant,
   define_side (text, "IN_", &variant->in);
   define_side (text, "OUT_", &variant->out);
   define_params (text, params);
-  /* A source that writes the kernel out in full says so
-   * with OWN_ENTRY_POINT. */
+  /* A source that has a whole kernel of its own defines OWN_ENTRY_POINT. */
   g_string_append_printf (text,
       "%s\n#ifndef OWN_ENTRY_POINT\nINSTANTIATE (%s)\n#endif\n", source,
       kernel);

@@ -34,8 +34,8 @@ typedef struct {
   gsize has_spare_chroma_row;
 } GstClPixelVariant;
 
-/* @out is NULL for a kernel that only reads. One that @resizes has a range of
- * its own. */
+/* @out is NULL for a kernel that only reads. @resizes is set for any kernel
+ * with a range of its own, whose sizes may differ. */
 GstClPixelVariant gst_cl_pixel_variant_choose (const GstClPixelTraits *traits,
     const GstClDeviceInfo *device, const GstClFrame *in, const GstClFrame *out,
     gboolean resizes);

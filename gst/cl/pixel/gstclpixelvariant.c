@@ -10,6 +10,7 @@ enum {
   GATHER_LANES = 4,
   /* Rows in a block of a neighbourhood filter, which share their loads. */
   NEIGHBOURHOOD_ROWS = 4,
+  NARROW_NEIGHBOURHOOD_ROWS = 6,
   GPU_GROUP_WIDTH = 32,
   GPU_GROUP_HEIGHT = 4,
   /* Operations to load a pixel and use it. */
@@ -29,6 +30,11 @@ row_alignment (const GstClFrame *frame)
     const GstClStorage *storage = gst_cl_memory_get_storage (plane->memory);
 
     bits |= plane->offset | plane->stride;
+    /* Kernels may read a row's padding, which the last row can lack. */
+    if (plane->offset +
+            gst_cl_video_info_rows (frame->info, p) * plane->stride >
+        storage->size)
+      bits |= storage->size;
     if (storage->borrowed)
       bits |= (guintptr) storage->host;
   }
@@ -75,6 +81,19 @@ gpu_lanes (const GstVideoInfo *in, const GstVideoInfo *out)
   if (out_bytes > 4)
     return 2;
   return MAX (in_bytes, out_bytes) > 2 ? 4 : 8;
+}
+
+/* A narrow block leaves NVIDIA's GPUs the registers for more rows. */
+static guint
+default_gpu_rows (const GstClPixelVariant *variant)
+{
+  const gboolean is_narrow = variant->lanes <= 4 && variant->reach == 1 &&
+      !variant->in.format->w_sub[1] && !variant->out.format->w_sub[1];
+
+  if (!variant->reach)
+    return 2;
+  return is_narrow && variant->has_ptx ? NARROW_NEIGHBOURHOOD_ROWS
+                                       : NEIGHBOURHOOD_ROWS;
 }
 
 static gboolean
@@ -139,9 +158,8 @@ gst_cl_pixel_variant_choose (const GstClPixelTraits *traits,
     variant.lanes = MIN (variant.lanes, traits->gpu_lanes);
   if (traits->gathers && !variant.has_ptx)
     variant.lanes = MIN (variant.lanes, GATHER_LANES);
-  variant.gpu_rows = traits->gpu_rows ? traits->gpu_rows
-      : traits->reach                 ? NEIGHBOURHOOD_ROWS
-                                      : 2;
+  variant.gpu_rows =
+      traits->gpu_rows ? traits->gpu_rows : default_gpu_rows (&variant);
   if (out && GST_VIDEO_INFO_FORMAT (out->info) == GST_VIDEO_FORMAT_v210)
     variant.item_blocks = V210_BLOCKS;
   variant.ragged = resizes ||

@@ -5,6 +5,7 @@
     <file>access-cpu.h</file>
     <file>access-gpu.h</file>
     <file>block.h</file>
+    <file>channels.h</file>
     <file>color.h</file>
     <file>gather.h</file>
     <file>grid.h</file>

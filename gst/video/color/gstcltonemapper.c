@@ -16,6 +16,7 @@ enum {
   ROW_ALIGNMENT = 64,
   /* In a block on a GPU, which would run out of registers with more. */
   GPU_ROWS = 2,
+  GPU_LANES = 4,
   /* A group measures at least this many rows and columns. */
   MEASURED_ROWS = 4,
   NARROWEST_GROUP = 16,
@@ -112,14 +113,13 @@ gst_cl_tone_mapper_forget (GstClToneMapper *mapper)
 
 static GstClPixelPass *
 new_pass (const GstClToneMapper *mapper, const gchar *file, gint method,
-    guint reach, guint gpu_rows)
+    const GstClPixelTraits *traits)
 {
   g_autofree gchar *source =
       g_strdup_printf ("%s#define METHOD %d\n#include \"%s\"",
           mapper->definitions, method, file);
 
-  return gst_cl_pixel_pass_new_full (
-      source, &(GstClPixelTraits){ .reach = reach, .gpu_rows = gpu_rows });
+  return gst_cl_pixel_pass_new_full (source, traits);
 }
 
 static gboolean
@@ -135,10 +135,14 @@ use_method (GstClToneMapper *mapper, GstClContext *context, gint method,
 
   clear_method (mapper);
   mapper->method = method;
-  mapper->map = new_pass (mapper, "tonemap.cl",
-      is_rational ? TONE_HABLE : method, is_local ? 1 : 0, GPU_ROWS);
-  mapper->measure = new_pass (mapper, "tonemeasure.cl",
-      is_local ? method : TONE_BT2390, 0, MEASURED_ROWS);
+  mapper->map =
+      new_pass (mapper, "tonemap.cl", is_rational ? TONE_HABLE : method,
+          &(GstClPixelTraits){ .reach = is_local ? 1 : 0,
+              .gpu_rows = GPU_ROWS,
+              .gpu_lanes = GPU_LANES });
+  mapper->measure =
+      new_pass (mapper, "tonemeasure.cl", is_local ? method : TONE_BT2390,
+          &(GstClPixelTraits){ .gpu_rows = MEASURED_ROWS });
 
   if (is_local) {
     mapper->luminance.stride =

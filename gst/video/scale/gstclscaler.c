@@ -21,6 +21,8 @@ enum {
   GPU_WIDE_TILE = 120,
   /* The lanes of a CPU's vector, as the kernel checks. */
   CPU_BAND = 16,
+  /* The columns that a CPU turns together: a cache line of bytes. */
+  CPU_STRIP = 64,
 };
 
 /* What the tables are made for. It can be compared with memcmp(). */
@@ -198,7 +200,7 @@ has_one_main_channel (const GstVideoInfo *in, const GstVideoInfo *out)
 }
 
 /* On a GPU, as large as fits 32 KiB of local memory. Where rows become columns
- * it is square, so that both are long. */
+ * it is nearer a square, so that both are long. */
 static Extent
 resampled_tile (const Plan *plan, gboolean is_chroma)
 {
@@ -208,7 +210,7 @@ resampled_tile (const Plan *plan, gboolean is_chroma)
   if (plan->device->is_cpu)
     return (Extent){ GST_CL_MAX_SIDE, CPU_BAND };
   if (plan->task->placement.turn.transposes)
-    tile = (Extent){ 32, 16 };
+    tile = (Extent){ is_light ? 64 : 32, 16 };
   return (Extent){ MIN (tile.u, group_size (plan->device)),
     is_light && !is_chroma ? 2 * tile.v : tile.v };
 }
@@ -219,7 +221,7 @@ moved_tile (const Plan *plan)
   if (!plan->device->is_cpu)
     return (Extent){ 128, 64 };
   return plan->task->placement.turn.transposes
-      ? (Extent){ CPU_BAND, GST_CL_MAX_SIDE }
+      ? (Extent){ CPU_STRIP, GST_CL_MAX_SIDE }
       : (Extent){ GST_CL_MAX_SIDE, CPU_BAND };
 }
 

@@ -6,5 +6,6 @@
     <file>resample-gpu.h</file>
     <file>resample.h</file>
     <file>scale.cl</file>
+    <file>turn-cpu.h</file>
   </gresource>
 </gresources>
