@@ -77,9 +77,10 @@ word_at (const uint *raw, int byte, int bytes)
 
   if (bytes >= 4)
     return low;
-  return (bytes == 3 && shift > 8 ? low | raw[byte / 4 + 1] << (32 - shift)
-                                  : low) &
-      ((1u << (8 * bytes)) - 1);
+  if (bytes == 3 && shift > 8)
+    return low |
+        (raw[byte / 4 + 1] & ((1u << (shift - 8)) - 1)) << (32 - shift);
+  return low & ((1u << (8 * bytes)) - 1);
 }
 
 INLINE uintN
@@ -98,9 +99,12 @@ read_word (global const uchar *row, int x, int dx, int width, int bytes,
   for (int i = 0; i < LANES; i++) {
     const int pixel = (i + dx) >> x_sub;
     const bool is_own = pixel >= 0 && pixel < count;
-    /* Own pixels past the row's end share the load of the right neighbour. */
-    const int index = pixel < 0 ? max (first + pixel, 0)
-                                : min (first + (is_own ? count : pixel), last);
+    /* Own pixels past the row's end repeat its last. With a REACH they share
+     * the load of the right neighbour, which a filter in place must not touch.
+     */
+    const int index = pixel < 0
+        ? max (first + pixel, 0)
+        : min (first + (is_own ? count - !REACH : pixel), last);
     const uint outside = read_one_word (row + index * bytes, bytes, word);
 
     lanes.lane[i] = is_own && (pixel == 0 || pixel < in_row)

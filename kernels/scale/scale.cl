@@ -21,15 +21,16 @@ make_tile (WORKSPACE space, Block frames, Params params, bool is_chroma,
     move_tile (frames, params, is_chroma, tile);
 }
 
-/* A group for each tile of the main part, then for each of the chroma. */
+/* A group for each tile of the chroma, which take longer, then for each of the
+ * main part. */
 kernel void
 scale (KERNEL_ARGUMENTS)
 {
   DECLARE_ARGUMENTS (frames, params);
   DECLARE_WORKSPACE (space);
-  const uint main_tiles = params.tiles.x * params.tiles.y;
-  const bool is_chroma = OUT_X_SUB && get_group_id (0) >= main_tiles;
-  const uint index = (uint) get_group_id (0) - (is_chroma ? main_tiles : 0);
+  const uint chroma_tiles = OUT_X_SUB ? params.tiles.z * params.tiles.w : 0;
+  const bool is_chroma = get_group_id (0) < chroma_tiles;
+  const uint index = (uint) get_group_id (0) - (is_chroma ? 0 : chroma_tiles);
   const uint across = is_chroma ? params.tiles.z : params.tiles.x;
   const int2 tile = (int2) (index % across, index / across);
 
