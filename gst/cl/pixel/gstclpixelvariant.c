@@ -83,17 +83,29 @@ gpu_lanes (const GstVideoInfo *in, const GstVideoInfo *out)
   return MAX (in_bytes, out_bytes) > 2 ? 4 : 8;
 }
 
-/* A narrow block leaves NVIDIA's GPUs the registers for more rows. */
+static gboolean
+is_ragged (
+    const GstClPixelVariant *variant, const GstVideoInfo *info, guint rows)
+{
+  return variant->resizes ||
+      info->width % (variant->lanes * variant->item_blocks) ||
+      GST_VIDEO_INFO_FIELD_HEIGHT (info) % (rows * variant->fields);
+}
+
+/* A narrow block without edges leaves NVIDIA's GPUs the registers for more
+ * rows. */
 static guint
-default_gpu_rows (const GstClPixelVariant *variant)
+default_gpu_rows (const GstClPixelVariant *variant, const GstVideoInfo *info)
 {
   const gboolean is_narrow = variant->lanes <= 4 && variant->reach == 1 &&
       !variant->in.format->w_sub[1] && !variant->out.format->w_sub[1];
 
   if (!variant->reach)
     return 2;
-  return is_narrow && variant->has_ptx ? NARROW_NEIGHBOURHOOD_ROWS
-                                       : NEIGHBOURHOOD_ROWS;
+  return is_narrow && variant->has_ptx &&
+          !is_ragged (variant, info, NARROW_NEIGHBOURHOOD_ROWS)
+      ? NARROW_NEIGHBOURHOOD_ROWS
+      : NEIGHBOURHOOD_ROWS;
 }
 
 static gboolean
@@ -158,14 +170,11 @@ gst_cl_pixel_variant_choose (const GstClPixelTraits *traits,
     variant.lanes = MIN (variant.lanes, traits->gpu_lanes);
   if (traits->gathers && !variant.has_ptx)
     variant.lanes = MIN (variant.lanes, GATHER_LANES);
-  variant.gpu_rows =
-      traits->gpu_rows ? traits->gpu_rows : default_gpu_rows (&variant);
   if (out && GST_VIDEO_INFO_FORMAT (out->info) == GST_VIDEO_FORMAT_v210)
     variant.item_blocks = V210_BLOCKS;
-  variant.ragged = resizes ||
-      in->info->width % (variant.lanes * variant.item_blocks) ||
-      GST_VIDEO_INFO_FIELD_HEIGHT (in->info) %
-          (variant.gpu_rows * variant.fields);
+  variant.gpu_rows = traits->gpu_rows ? traits->gpu_rows
+                                      : default_gpu_rows (&variant, in->info);
+  variant.ragged = is_ragged (&variant, in->info, variant.gpu_rows);
   return variant;
 }
 

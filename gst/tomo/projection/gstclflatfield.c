@@ -23,6 +23,11 @@
 G_DECLARE_FINAL_TYPE (
     GstClFlatfield, gst_cl_flatfield, GST, CL_FLATFIELD, GstClBatchFilter)
 
+enum {
+  /* On a GPU they share the work of finding five rows. */
+  COLUMNS_AN_ITEM = 4,
+};
+
 struct _GstClFlatfield {
   GstClBatchFilter parent;
 
@@ -106,8 +111,9 @@ correct (GstClFlatfield *self, const GstClFlatfieldRun *run,
   if (!gst_cl_references_get (self->references, run, self->next_index,
           gst_cl_settings_get_number (settings, "flat-level"), &correction,
           error) ||
-      !GST_CL_LAUNCH_ROWS (run->job, run->program, "flatfield", run->width,
-          run->height, error, GST_CL_ARG_ROWS (IN, in->planes[0]),
+      !GST_CL_LAUNCH_ROWS (run->job, run->program, "flatfield",
+          (run->width - 1) / COLUMNS_AN_ITEM + 1, run->height, error,
+          GST_CL_ARG_ROWS (IN, in->planes[0]),
           GST_CL_ARG_ROWS (OUT, out.planes[0]),
           GST_CL_ARG_IN (float, correction.darks),
           GST_CL_ARG_IN (float, correction.before),

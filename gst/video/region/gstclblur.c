@@ -165,8 +165,8 @@ gst_cl_blur_configure (
   const gboolean is_v210 = GST_VIDEO_INFO_FORMAT (in) == GST_VIDEO_FORMAT_v210;
 
   gst_cl_blur_release (filter);
-  self->blurrer =
-      gst_cl_blurrer_new (context, gst_cl_caps_are_premultiplied (in_caps));
+  self->blurrer = gst_cl_blurrer_new (
+      context, in->finfo, gst_cl_caps_are_premultiplied (in_caps));
   if (!is_v210 &&
       gst_cl_same_encoding (in, gst_cl_filter_get_info (filter, GST_PAD_SRC)))
     return TRUE;

@@ -43,8 +43,20 @@ choose_tile_width (const GstClDeviceInfo *device)
   return width;
 }
 
+/* Wider vectors would meet in the banks of local memory, and with several
+ * channels at each pixel would take too many registers. */
+static guint
+direct_gpu_lanes (const GstVideoFormatInfo *format)
+{
+  return GST_VIDEO_FORMAT_INFO_HAS_ALPHA (format) ||
+          (format->n_components > 1 && !format->w_sub[1])
+      ? 2
+      : 4;
+}
+
 GstClBlurrer *
-gst_cl_blurrer_new (GstClContext *context, gboolean is_premultiplied)
+gst_cl_blurrer_new (GstClContext *context, const GstVideoFormatInfo *format,
+    gboolean is_premultiplied)
 {
   const GstClDeviceInfo *device = gst_cl_context_get_device (context);
   GstClBlurrer *blurrer = g_new0 (GstClBlurrer, 1);
@@ -53,8 +65,7 @@ gst_cl_blurrer_new (GstClContext *context, gboolean is_premultiplied)
     const gchar *file;
     GstClPixelTraits traits;
   } passes[] = {
-    /* Wider vectors would meet in the banks of local memory. */
-    { &blurrer->direct, "direct", { .gpu_lanes = 4 } },
+    { &blurrer->direct, "direct", { .gpu_lanes = direct_gpu_lanes (format) } },
     { &blurrer->reduce, "reduce" },
     { &blurrer->expand, "expand" },
   };

@@ -20,8 +20,8 @@ typedef struct {
 typedef struct _GstClBlurrer GstClBlurrer;
 
 /* With @is_premultiplied, colours are already weighted by alpha. */
-GstClBlurrer *gst_cl_blurrer_new (
-    GstClContext *context, gboolean is_premultiplied);
+GstClBlurrer *gst_cl_blurrer_new (GstClContext *context,
+    const GstVideoFormatInfo *format, gboolean is_premultiplied);
 void gst_cl_blurrer_free (GstClBlurrer *blurrer);
 
 /* Both frames have the same codes, and @out is not v210. For GST_CL_BLUR_ROI
