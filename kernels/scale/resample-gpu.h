@@ -337,10 +337,15 @@ resample_tile (WORKSPACE space, Block frames, Params params, bool is_chroma,
   const Route subsampled = find_route (frames, params, is_chroma, true);
 
   is_wanted &= corner.x < full.outputs.x && corner.y < full.outputs.y;
+
+  const bool is_shown = is_wanted &&
+      !is_in_border (params.picture, is_chroma, true, corner.x, TILE_U) &&
+      !is_in_border (
+          params.picture, is_chroma, false, corner.y, TILE_V (is_chroma));
   if (ROUTE_CHANNELS (is_chroma, false))
-    follow_route (space, frames, full, is_chroma, corner, is_wanted);
+    follow_route (space, frames, full, is_chroma, corner, is_shown);
   if (ROUTE_CHANNELS (is_chroma, true))
-    follow_route (space, frames, subsampled, is_chroma, corner, is_wanted);
+    follow_route (space, frames, subsampled, is_chroma, corner, is_shown);
   barrier (CLK_LOCAL_MEM_FENCE);
   if (is_wanted)
     store_tile (space->result, frames, params, is_chroma, turned (corner));

@@ -5,6 +5,7 @@
 
 #include "tests/bench/bench.h"
 
+#define CHAIN "clsobel ! clsepia ! clnoise ! clmask"
 #define TASK_VARIABLE "GST_CL_BENCH_TASK"
 
 enum {
@@ -20,13 +21,12 @@ frames_of_size (gint width, gint height)
 
 /* From an open context to the first frame in host memory. */
 static gdouble
-time_first_frame (const gchar *filter)
+time_first_frame (const gchar *chain)
 {
   g_autoptr (GstContext) shared = gst_cl_context_share (bench_context ());
   g_autofree gchar *launch = g_strdup_printf (
-      "videotestsrc pattern=black num-buffers=1 ! "
-      "video/x-raw,format=I420,width=1920,height=1080 ! %s ! appsink name=sink",
-      filter);
+      "videotestsrc pattern=black num-buffers=1 ! %s ! appsink name=sink",
+      chain);
   guint8 byte;
 
   if (!gst_cl_context_open (bench_context (), NULL))
@@ -48,12 +48,13 @@ time_first_frame (const gchar *filter)
   return arrived ? (end - start) / 1e6 : NAN;
 }
 
+/* Runs @task with one more @variable in the environment. */
 static gdouble
-run_task (const gchar *task, const gchar *tracers)
+run_task (const gchar *task, const gchar *variable, const gchar *value)
 {
   g_auto (GStrv) environment = g_environ_setenv (
-      g_environ_setenv (g_get_environ (), TASK_VARIABLE, task, TRUE),
-      "GST_TRACERS", tracers, TRUE);
+      g_environ_setenv (g_get_environ (), TASK_VARIABLE, task, TRUE), variable,
+      value, TRUE);
   g_autofree gchar *output = NULL;
 
   if (!g_spawn_sync (NULL, (gchar *[]){ "/proc/self/exe", NULL }, environment,
@@ -63,16 +64,21 @@ run_task (const gchar *task, const gchar *tracers)
 }
 
 static void
-report_start_up (const gchar *name, const gchar *filter)
+report_start_up (const gchar *name, const gchar *filter, gint width,
+    gint height, gboolean is_cold)
 {
-  const BenchFrames frames = { "I420", 1920, 1080, BENCH_PAGEABLE };
+  const BenchFrames frames = { "I420", width, height, BENCH_PAGEABLE };
+  g_autofree gchar *caps = bench_describe_frames (&frames);
+  g_autofree gchar *chain = g_strdup_printf ("%s ! %s", caps, filter);
   gdouble times[REPEATS];
 
   if (!bench_wants (name, &frames))
     return;
-  /* The median leaves out the run that fills the driver's cache. */
+  /* When warm, the median leaves out the run that fills the driver's cache. */
   for (guint i = 0; i < REPEATS; i++)
-    times[i] = run_task (filter, "");
+    times[i] = bench_on_cpu ()
+        ? run_task (chain, "POCL_KERNEL_CACHE", is_cold ? "0" : "1")
+        : run_task (chain, "CUDA_CACHE_DISABLE", is_cold ? "1" : "0");
   bench_report (name, &frames,
       (BenchTime){ bench_median (times, REPEATS), NAN },
       (BenchTime){ NAN, NAN }, NULL, NAN);
@@ -87,8 +93,8 @@ report_tracer (void)
   if (!bench_wants ("traced-sobel", &frames))
     return;
   for (guint i = 0; i < REPEATS; i++) {
-    traced[i] = run_task ("stream", "cltiming");
-    plain[i] = run_task ("stream", "");
+    traced[i] = run_task ("stream", "GST_TRACERS", "cltiming");
+    plain[i] = run_task ("stream", "GST_TRACERS", "");
   }
   bench_report ("traced-sobel", &frames,
       (BenchTime){ bench_median (traced, REPEATS), NAN },
@@ -110,7 +116,9 @@ bench_run (void)
                 : time_first_frame (task)));
     return;
   }
-  report_start_up ("first-frame-sepia", "clsepia");
-  report_start_up ("first-frame-chain", "clsobel ! clsepia ! clnoise ! clmask");
+  report_start_up ("first-frame-sepia", "clsepia", 1920, 1080, FALSE);
+  report_start_up ("first-frame-chain", CHAIN, 1920, 1080, FALSE);
+  report_start_up ("first-frame-cold", CHAIN, 1920, 1080, TRUE);
+  report_start_up ("first-frame-cold", CHAIN, 1366, 768, TRUE);
   report_tracer ();
 }
