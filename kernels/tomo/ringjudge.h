@@ -9,6 +9,9 @@
 #define PLAUSIBLE 3.0f
 #define TYPICAL_SAMPLES 31
 #define TYPICAL_RANK 23
+/* Details near the axis leave deviations too, but not with a stripe's jumps. So
+ * each of those samples counts as at most this many times its proven part. */
+#define TYPICAL_PROOF 2.0f
 
 /* The error of a median over the bands, as a part of their scatter. */
 #define SCATTER_WEIGHT 0.15f
@@ -107,16 +110,24 @@ load_round_end (global const float *row, int x, int width)
 }
 
 INLINE floatN
-typical_deviation (global const float *deviations, int x, int width)
+load_size (global const float *row, int x, int width)
+{
+  return absolute (LANES == 1 || x + LANES <= width
+          ? vloadN (0, row + x)
+          : load_round_end (row, x, width));
+}
+
+INLINE floatN
+typical_deviation (global float *statistics, int x, int width)
 {
   floatN sizes[TYPICAL_SAMPLES];
 
   for (int i = 0; i < TYPICAL_SAMPLES; i++) {
     const int at = (x + i * width / TYPICAL_SAMPLES) % width;
+    const floatN certain = load_size (OVERALL (CERTAIN), at, width);
+    const floatN proven = load_size (OVERALL (PROVEN), at, width);
 
-    sizes[i] = absolute (LANES == 1 || at + LANES <= width
-            ? vloadN (0, deviations + at)
-            : load_round_end (deviations, at, width));
+    sizes[i] = AT_MOST (certain, TYPICAL_PROOF * proven);
   }
   sort (sizes, TYPICAL_SAMPLES);
   return sizes[TYPICAL_RANK];
@@ -175,7 +186,7 @@ find_offset (global float *statistics, int x, int width)
   for (int i = 0; i < 2 * STEP_REACH; i++)
     steps[i] = load_floats (OVERALL (STEP), x + i + 1 - STEP_REACH, width);
 
-  const floatN typical = typical_deviation (OVERALL (CERTAIN), x, width);
+  const floatN typical = typical_deviation (statistics, x, width);
   const floatN deviation = discount_scatter (statistics, typical, x, width);
   const floatN proven = prove (deviation, steps);
 

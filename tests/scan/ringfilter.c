@@ -87,6 +87,23 @@ GST_START_TEST (adds_no_rings_to_a_sample_of_many_grains)
 }
 GST_END_TEST
 
+/* On a narrow detector, what turns near the axis covers most of the columns. */
+GST_START_TEST (adds_no_rings_to_a_narrow_scan)
+{
+  static const Ellipse pores[] = { { 0.4, 0.8, 0.8, 0, 0 },
+    { 1.5, 0.12, 0.12, 0.31, -0.23 }, { 1.5, 0.06, 0.06, -0.39, 0.08 },
+    { 2, 0.04, 0.04, 0.04, 0.47 }, { 1, 0.08, 0.08, -0.08, -0.04 }, { 0 } };
+  g_autoptr (Picture) in =
+      project (pores, (Geometry){ 128, 180, __i__ ? 360 : 180, 64 });
+
+  measure (in, 4e4, 0, 1);
+
+  g_autoptr (Picture) out = filter_picture ("clringfilter", in, 0);
+  assert_below (
+      filtered_distance (out, in), 0.06 * filtered_distance (in, NULL));
+}
+GST_END_TEST
+
 /* Thin walls are as narrow as stripes, and may wobble by a pixel. */
 GST_START_TEST (spares_capillaries_and_layers)
 {
@@ -261,6 +278,7 @@ clringfilter_suite (void)
   tcase_add_loop_test (tests, removes_strong_and_defective_columns, 0, 2);
   tcase_add_loop_test (tests, keeps_real_edges, 0, 4);
   tcase_add_loop_test (tests, adds_no_rings_to_a_sample_of_many_grains, 0, 2);
+  tcase_add_loop_test (tests, adds_no_rings_to_a_narrow_scan, 0, 2);
   tcase_add_loop_test (tests, spares_capillaries_and_layers, 0, 4);
   tcase_add_loop_test (tests, removes_partial_stripes, 0, 3);
   tcase_add_loop_test (tests, bridges_dead_bands, 0, 3);
