@@ -79,6 +79,11 @@ GST_END_TEST
 GST_START_TEST (an_exit_handler_can_finish_a_recording)
 {
   assert_exits (SOURCE "clsepia ! fakesink name=recording", TRUE, 1000);
+  /* Here the pools grow after the exit has begun. */
+  assert_exits ("videotestsrc is-live=true ! video/x-raw,framerate=100/1 ! "
+                "clsepia ! queue ! identity sleep-time=30000 ! "
+                "fakesink name=recording",
+      TRUE, 0);
 }
 GST_END_TEST
 

@@ -101,6 +101,13 @@ gboolean
 gst_cl_context_open_with_properties (
     GstClContext *self, const cl_context_properties *properties, GError **error)
 {
+  /* Every allocation comes here, and a pool may still grow during an exit. In a
+   * forked child the context's lock may be held for ever. */
+  if (!gst_cl_driver_check_fork (error))
+    return FALSE;
+  if (gst_cl_context_is_open (self))
+    return TRUE;
+
   g_autoptr (GstClDriverUse) use = gst_cl_driver_enter (error);
   if (!use)
     return FALSE;
