@@ -31,7 +31,7 @@ add_row (floatN *sums, const floatN *v, floatN origin)
 #define ROWS_AT_ONCE (IS_CPU ? 1 : 8)
 
 /* With HAS_ORDER, @order lists the rows by angle. */
-kernel void
+kernel ALREADY_IN_VECTORS void
 ring_measure (ROWS (in), global const uint *order, global float *statistics,
     int width, int rows)
 {
@@ -72,7 +72,7 @@ ring_measure (ROWS (in), global const uint *order, global float *statistics,
 }
 
 /* A plain median would see no stripe on a slope, so the slope comes off. */
-kernel void
+kernel ALREADY_IN_VECTORS void
 ring_detrend (global float *statistics, int width)
 {
   const int band = get_global_id (1);
@@ -181,7 +181,7 @@ find_stray (global float *statistics, int statistic, floatN usual,
 }
 
 /* One row of work items for each statistic that the bands have. */
-kernel void
+kernel ALREADY_IN_VECTORS void
 ring_combine (global float *statistics, int width, int bands)
 {
   const int statistic = get_global_id (1);
@@ -216,7 +216,7 @@ ring_combine (global float *statistics, int width, int bands)
 /* Writes a row of @verdicts for each test, so that a GPU runs them side by
  * side.
  */
-kernel void
+kernel ALREADY_IN_VECTORS void
 ring_judge (global float *statistics, global float *verdicts, int width,
     int bands, int mirror)
 {
@@ -281,7 +281,7 @@ repair (global const SAMPLE *from, global float *to,
       to[at] = interpolate (from, verdicts, width, at, band);
 }
 
-kernel void
+kernel ALREADY_IN_VECTORS void
 ring_remove (ROWS (in), ROWS (out), global const uint *order,
     global const float *verdicts, int width, int rows, int bands)
 {

@@ -15,11 +15,15 @@ typedef int intN;
 #define lane_numbers() 0
 #define vloadN(index, from) (from)[index]
 #define vstoreN(value, index, to) ((to)[index] = (value))
+#define ALREADY_IN_VECTORS
 #else
 #define HALF_LANES 8
 #include "vector.h"
 #define vloadN vload16
 #define vstoreN vstore16
+/* Keeps Intel's CPU runtime from vectorising a long kernel again, for minutes.
+ */
+#define ALREADY_IN_VECTORS __attribute__ ((vec_type_hint (floatN)))
 #endif
 
 /* The parameters that GST_CL_ARG_ROWS fills in, and one of those rows. */
