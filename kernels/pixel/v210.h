@@ -119,18 +119,21 @@ write_v210 (
   Lanes words = { phase == 0 ? pack_v210 (y, c, 0)
         : phase == 1         ? pack_v210 (y, c, 1)
                              : pack_v210 (y, c, 2) };
-  int written = 0;
 
 #if IS_CPU
+  /* A whole block has 11 words, or in the last phase 12. */
   if (pixels == LANES) {
     words.lane[0] |= phase ? *(global Word *) at : 0;
     *(global HalfWords *) at = words.vector.lo;
-    written = LANES / 2;
+    *(global HalfWords *) (at + 12) = words.vector.s3456789a;
+    if (phase == 2)
+      *(global Word *) (at + 44) = words.vector.sb;
+    return;
   }
 #endif
   UNROLL
   for (int i = 0; i < (2 * LANES + 4) / 3; i++)
-    if (i >= written && 3 * i < phase + 2 * ((pixels + 1) & ~1))
+    if (3 * i < phase + 2 * ((pixels + 1) & ~1))
       write_v210_word (at + 4 * i, words.lane[i], i == 0 && phase);
 }
 

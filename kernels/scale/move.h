@@ -95,6 +95,10 @@ move_planes (Block frames, Params params, bool is_chroma, int2 corner, int2 end)
   FOR_PLANES (plane, bytes, is_chroma) {
     if (corner.x + LANES > end.x || corner.y + LANES > end.y)
       move_pixels (frames, plane, bytes, origin, params.steps, corner, end);
+#if IS_CPU
+    else if (TRANSPOSES && bytes >= 8)
+      turn_large_square (frames, plane, bytes, origin, params.steps, corner);
+#endif
     else if (is_aligned)
       move_square (frames, plane, bytes, origin, params.steps, corner, false);
     else

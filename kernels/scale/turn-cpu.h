@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Turns planes of small pixels on a CPU. Two or four pixels stay packed in each
- * lane, so a square's rows are whole vectors, and whole cache lines. */
+/* Turns planes on a CPU where a pixel is not one lane. Small pixels stay
+ * packed, so a square's rows are whole cache lines, and large ones move one by
+ * one. */
 #include "resample.h"
 
 #define PACKED_SIDE(bytes) (LANES * (4 / (bytes)))
@@ -90,4 +91,33 @@ turn_packed_tile (
         turn_packed_square (frames, plane, bytes, origin, params.steps,
             min ((int2) (u, v), end - side));
   return true;
+}
+
+/* Like move_square(), for pixels of 8 or 16 bytes. */
+INLINE void
+turn_large_square (
+    Block frames, int plane, int bytes, int2 origin, int2 steps, int2 corner)
+{
+  const long down = steps.y * (long) frames.planes->in_stride[plane];
+
+  KEEP_ROLLED
+  for (int row = 0; row < LANES; row++) {
+    const int2 from = origin + steps * (corner + (int2) (row, 0));
+    global const uchar *in = grid_row (frames, plane, from.y) + from.x * bytes;
+    global uchar *out = frames.planes->out[plane] +
+        (uint) (corner.x + row) * frames.planes->out_stride[plane] +
+        corner.y * bytes;
+
+    UNROLL
+    for (int i = 0; i < LANES; i++) {
+      if (i * bytes % 64 == 0) {
+        PREFETCH (in + (LANES + row) * down + steps.x * (i - row) * bytes);
+        PREFETCH (out + (LANES + i) * bytes);
+      }
+      if (bytes == 8)
+        ((global Bytes8 *) out)[i] = *(global const Bytes8 *) (in + i * down);
+      else
+        ((global BytesN *) out)[i] = *(global const BytesN *) (in + i * down);
+    }
+  }
 }
