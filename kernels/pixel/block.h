@@ -194,14 +194,6 @@ field_rows (int rows)
     sizes.y, in_size.x, field_rows (in_size.y), in_size.y }; \
   const Params params = { 0 EACH_PARAM (PARAM_VALUE) }
 
-/* Intel's CPU runtime would otherwise vectorise the vectors again, across work
- * items. That takes it minutes for a clkernel, and gains nothing. */
-#if IS_CPU
-#define ALREADY_IN_VECTORS __attribute__ ((vec_type_hint (floatN)))
-#else
-#define ALREADY_IN_VECTORS
-#endif
-
 #define INSTANTIATE(name) \
   kernel ALREADY_IN_VECTORS void name (KERNEL_ARGUMENTS) \
   { \

@@ -72,27 +72,30 @@ read_v210 (global const uchar *row, int x, int width, int plane)
       1023;
 }
 
-/* The words of a block that starts @phase samples into the first. */
+/* The words of a block that starts @phase samples into the first. A word's
+ * three samples come from two neighbouring @pairs, which have a pixel's two
+ * each. */
 INLINE uintN
-pack_v210 (Lanes luma, Lanes chroma, int phase)
+pack_v210 (Lanes pairs, int phase)
 {
-  uintN words = 0;
+  Lanes early, late, shift, mask;
 
   UNROLL
-  for (int place = 0; place < 3; place++) {
-    Lanes samples;
+  for (int i = 0; i < LANES; i++) {
+    const int first = 3 * i - phase, pair = first >> 1;
+    uint used = 0;
 
     UNROLL
-    for (int i = 0; i < LANES; i++) {
-      const int sample = 3 * i + place - phase;
-
-      samples.lane[i] = sample < 0 || sample >= 2 * LANES ? 0
-          : sample & 1 ? luma.lane[sample / 2]
-                       : chroma.lane[sample / 2];
-    }
-    words |= samples.vector << (10 * place);
+    for (int place = 0; place < 3; place++)
+      if (first + place >= 0 && first + place < 2 * LANES)
+        used |= 1023u << (10 * place);
+    early.lane[i] = pairs.lane[pair & (LANES - 1)];
+    late.lane[i] = pairs.lane[(pair + 1) & (LANES - 1)];
+    shift.lane[i] = (first & 1) * 10;
+    mask.lane[i] = used;
   }
-  return words;
+  return (early.vector >> shift.vector | late.vector << (20 - shift.vector)) &
+      mask.vector;
 }
 
 INLINE void
@@ -115,10 +118,10 @@ write_v210 (
     global uchar *row, int x, int phase, int pixels, uintN luma, uintN chroma)
 {
   global uchar *at = row + (uint) (2 * x - phase) / 3 * 4;
-  const Lanes y = { luma }, c = { chroma };
-  Lanes words = { phase == 0 ? pack_v210 (y, c, 0)
-        : phase == 1         ? pack_v210 (y, c, 1)
-                             : pack_v210 (y, c, 2) };
+  const Lanes pairs = { chroma | luma << 10 };
+  Lanes words = { phase == 0 ? pack_v210 (pairs, 0)
+        : phase == 1         ? pack_v210 (pairs, 1)
+                             : pack_v210 (pairs, 2) };
 
 #if IS_CPU
   /* A whole block has 11 words, or in the last phase 12. */
@@ -165,7 +168,7 @@ INLINE void
 write_v210_group (
     global uchar *row, uint *held, int phase, uintN luma, uintN chroma)
 {
-  const uintN words = pack_v210 ((Lanes){ luma }, (Lanes){ chroma }, phase);
+  const uintN words = pack_v210 ((Lanes){ chroma | luma << 10 }, phase);
 
   held[phase] = (phase ? held[phase] : 0) | words.x;
   held[phase + 1] = words.y;

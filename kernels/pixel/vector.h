@@ -28,6 +28,14 @@ typedef union {
   uint lane[LANES];
 } Lanes;
 
+/* Intel's CPU runtime would otherwise vectorise the vectors again, across work
+ * items. That takes it minutes for a long kernel, and gains nothing. */
+#if IS_CPU
+#define ALREADY_IN_VECTORS __attribute__ ((vec_type_hint (floatN)))
+#else
+#define ALREADY_IN_VECTORS
+#endif
+
 #define as_floatN VECTOR (as_float)
 #define as_intN VECTOR (as_int)
 #define as_uintN VECTOR (as_uint)

@@ -21,9 +21,6 @@ typedef int intN;
 #include "vector.h"
 #define vloadN vload16
 #define vstoreN vstore16
-/* Keeps Intel's CPU runtime from vectorising a long kernel again, for minutes.
- */
-#define ALREADY_IN_VECTORS __attribute__ ((vec_type_hint (floatN)))
 #endif
 
 /* The parameters that GST_CL_ARG_ROWS fills in, and one of those rows. */

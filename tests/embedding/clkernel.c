@@ -228,6 +228,25 @@ GST_START_TEST (reads_files_as_editors_save_them)
 }
 GST_END_TEST
 
+GST_START_TEST (the_unused_byte_of_rgbx_is_not_alpha)
+{
+  g_autoptr (GstHarness) harness = harness_new ("clkernel");
+  g_autoptr (Picture) in = picture_new ("BGRx", 19, 3, "");
+  GstBuffer *zeros = gst_buffer_new_allocate (NULL, in->info.size, NULL);
+
+  gst_buffer_memset (zeros, 0, 0, in->info.size);
+  g_object_set (harness->element, "source",
+      "#include \"pixel.h\"\n"
+      "INLINE Pixels show (Block block, Params params) "
+      "{ return from_gray (load_rgb (block, 0, 0).alpha, 1.0f); }\n"
+      "PIXEL_KERNEL (user, show)",
+      NULL);
+
+  g_autoptr (Picture) out = harness_filter_buffer (harness, in->caps, zeros);
+  fail_unless_equals_float (out->codes[0][0], 255);
+}
+GST_END_TEST
+
 GST_START_TEST (a_failed_change_keeps_the_previous_kernel)
 {
   g_autoptr (GstHarness) harness = harness_new (
@@ -373,6 +392,7 @@ clkernel_suite (void)
   tcase_add_test (tests, reads_at_any_distance_and_writes_alpha);
   tcase_add_loop_test (
       tests, reads_files_as_editors_save_them, 0, G_N_ELEMENTS (files));
+  tcase_add_test (tests, the_unused_byte_of_rgbx_is_not_alpha);
   tcase_add_test (tests, a_failed_change_keeps_the_previous_kernel);
   tcase_add_loop_test (tests, repeats_the_border_at_any_offset, 0, 2);
   tcase_add_loop_test (tests, break_continue_and_return_end_the_pixel, 0, 2);

@@ -22,7 +22,7 @@ enum {
   /* The lanes of a CPU's vector, as the kernel checks. */
   CPU_BAND = 16,
   /* The columns that a CPU turns together: a cache line of bytes. */
-  CPU_STRIP = 16,
+  CPU_STRIP = 64,
 };
 
 /* What the tables are made for. It can be compared with memcmp(). */
