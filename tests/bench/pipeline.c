@@ -25,6 +25,8 @@ typedef struct {
   gint64 window_start_time;
   gint windows; /* read by the source's thread */
   gdouble wall[WINDOWS], kernels[WINDOWS];
+  guint64 timed_frames;
+  gdouble timed_seconds;
 } Run;
 
 static void
@@ -58,12 +60,17 @@ bench_describe_frames (const BenchFrames *frames)
 gchar *
 bench_describe_ending (const BenchFrames *frames)
 {
-  if (frames->memory == BENCH_DEVICE)
-    return g_strdup ("video/x-raw(" GST_CAPS_FEATURE_MEMORY_OPENCL ") ! " SINK);
-  /* A queue lets one frame download while the next uploads. */
+  const gboolean on_device = frames->memory == BENCH_DEVICE;
+  const gchar *caps =
+      on_device ? "video/x-raw(" GST_CAPS_FEATURE_MEMORY_OPENCL ") ! " : "";
+
+  if (on_device && frames->batch <= 1)
+    return g_strconcat (caps, SINK, NULL);
+  /* A queue lets one frame download while the next uploads, and the next batch
+   * start while the sink waits for this one. */
   return g_strdup_printf (
-      "queue max-size-bytes=0 max-size-time=0 max-size-buffers=%u ! " SINK,
-      MAX (frames->batch, 2));
+      "%squeue max-size-bytes=0 max-size-time=0 max-size-buffers=%u ! " SINK,
+      caps, MAX (frames->batch, 2));
 }
 
 GstCaps *
@@ -180,6 +187,8 @@ receive (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   if (is_warm) {
     run->wall[run->windows] = (now - run->window_start_time) / 1e6 / frames;
     run->kernels[run->windows] = kernels;
+    run->timed_frames += frames;
+    run->timed_seconds += run->wall[run->windows] * frames;
     g_atomic_int_inc (&run->windows);
   }
   run->window_start_time = now;
@@ -259,8 +268,10 @@ bench_input_run (BenchInput *input, const gchar *launch)
   if (frames->memory == BENCH_DEVICE)
     gst_caps_set_features_simple (
         caps, gst_caps_features_new_single (GST_CAPS_FEATURE_MEMORY_OPENCL));
+  /* Batches finish in bursts, which would mislead a median. */
   if (pipeline && play (pipeline, caps, &run, &error))
-    return (BenchTime){ bench_median (run.wall, WINDOWS),
+    return (BenchTime){ frames->batch > 1 ? run.timed_seconds / run.timed_frames
+                                          : bench_median (run.wall, WINDOWS),
       bench_median (run.kernels, WINDOWS) };
   bench_skip (launch, error->message);
   return (BenchTime){ NAN, NAN };
