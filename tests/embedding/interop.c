@@ -103,6 +103,48 @@ GST_START_TEST (frames_go_in_and_out_without_a_copy)
 }
 GST_END_TEST
 
+static void
+push_sinograms (GstHarness *harness, guint count)
+{
+  static gint released;
+  static const guint8 zeros[SIZE];
+
+  for (guint i = 0; i < count; i++) {
+    cl_mem frame = clCreateBuffer (
+        app.handle, CL_MEM_COPY_HOST_PTR, SIZE, (gpointer) zeros, NULL);
+
+    fail_unless_equals_int (
+        gst_harness_push (harness, wrap (frame, NULL, &released)), GST_FLOW_OK);
+  }
+}
+
+/* Upstream's own jobs wait behind a long batch, which is no stall of the input.
+ */
+GST_START_TEST (a_batch_does_not_end_early_while_the_last_one_runs)
+{
+  GstHarness *harness = harness_new ("clbackproject batch=2");
+  g_autoptr (GstContext) shared = gst_cl_context_share (app.context);
+  cl_event gate = clCreateUserEvent (app.handle, NULL);
+
+  gst_element_set_context (harness->element, shared);
+  gst_harness_set_caps_str (harness, CAPS, "video/x-raw(memory:OpenCLMemory)");
+  push_sinograms (harness, 2);
+  clFinish (app.queue);
+
+  clEnqueueBarrierWithWaitList (app.queue, 1, &gate, NULL);
+  push_sinograms (harness, 3);
+  g_usleep (3 * G_USEC_PER_SEC / 2);
+  const guint early = gst_harness_buffers_received (harness);
+
+  clSetUserEventStatus (gate, CL_COMPLETE);
+  for (guint i = 0; i < 5; i++)
+    gst_buffer_unref (gst_harness_pull (harness));
+  fail_unless_equals_int (early, 4);
+  harness_free (harness);
+  clReleaseEvent (gate);
+}
+GST_END_TEST
+
 GST_START_TEST (a_buffer_of_the_wrong_size_is_an_error)
 {
   g_autoptr (GstHarness) harness = app_harness ();
@@ -182,6 +224,7 @@ interop_suite (void)
   suite_add_tcase (suite, tests);
   tcase_add_checked_fixture (tests, open_app, close_app);
   tcase_add_test (tests, frames_go_in_and_out_without_a_copy);
+  tcase_add_test (tests, a_batch_does_not_end_early_while_the_last_one_runs);
   tcase_add_test (tests, a_buffer_of_the_wrong_size_is_an_error);
   tcase_add_test (tests, handles_of_another_context_are_refused);
   tcase_add_test (tests, each_listed_device_makes_its_cldevice);

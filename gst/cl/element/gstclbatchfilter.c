@@ -259,7 +259,9 @@ drain_early (GstBaseTransform *transform)
 }
 
 /* Upstream may be waiting for what we hold: an application for its result, or a
- * tee for a mixer that needs both of its branches. */
+ * tee for a mixer that needs both of its branches. While our jobs run, it is
+ * more likely waiting behind them, and a part of a batch takes as long as a
+ * whole one. */
 static void
 drain_if_idle (GstElement *element, gpointer unused)
 {
@@ -269,7 +271,9 @@ drain_if_idle (GstElement *element, gpointer unused)
 
   if (!GST_PAD_STREAM_TRYLOCK (pad))
     return;
-  if (!gst_cl_pad_is_flushing (pad) && ++priv->idle_ticks == 2)
+  if (!gst_cl_pad_is_flushing (pad) &&
+      !gst_cl_worker_is_busy (&gst_cl_filter_private (element)->worker) &&
+      ++priv->idle_ticks == 2)
     drain_early (GST_BASE_TRANSFORM (element));
   GST_PAD_STREAM_UNLOCK (pad);
 }

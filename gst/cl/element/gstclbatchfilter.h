@@ -30,7 +30,8 @@ G_DECLARE_DERIVABLE_TYPE (
  *   caps.
  * @drains_early: Whether @drain also runs before a gap, which would otherwise
  *   overtake the collected frames, for a drain query, and, on another thread
- *   with the stream lock, when no frame has come for up to a second.
+ *   with the stream lock, when no frame has come for up to a second after its
+ *   jobs have finished.
  *
  * Since: 0.1
  */

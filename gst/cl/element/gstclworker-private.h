@@ -47,6 +47,9 @@ void gst_cl_worker_leave_job (GstClJob *job);
 gboolean gst_cl_worker_add_job (
     GstClWorker *worker, GstClJob *job, GError **error);
 
+/* Whether some job is unfinished. It never waits. */
+gboolean gst_cl_worker_is_busy (GstClWorker *worker);
+
 /* Waits for every job, gives back all that they borrowed, and posts a failure.
  */
 void gst_cl_worker_drain (GstClWorker *worker);

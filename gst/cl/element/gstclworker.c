@@ -194,6 +194,15 @@ gst_cl_worker_end_job (GstClWorker *worker, GstClJob *job, GError **error)
   return gst_cl_worker_add_job (worker, job, error);
 }
 
+gboolean
+gst_cl_worker_is_busy (GstClWorker *worker)
+{
+  for (GList *link = worker->jobs.tail; link; link = link->prev)
+    if (!gst_cl_job_is_finished (link->data))
+      return TRUE;
+  return FALSE;
+}
+
 void
 gst_cl_worker_drain (GstClWorker *worker)
 {
