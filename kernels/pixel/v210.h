@@ -2,6 +2,7 @@
 /* v210 stores Cb Y Cr Y and so on as 10-bit samples, three to a word. The rest
  * of the layer sees it as three planes of 4:2:2. */
 #include "access.h"
+#include "block.h"
 
 /* The place in that order of a pixel's sample of @plane. */
 INLINE uint
@@ -16,17 +17,6 @@ read_v210_pixel (global const uchar *row, int x, int plane)
   const uint sample = v210_sample (x, plane);
 
   return read_one_word (row + sample / 3 * 4, 4, 0) >> (sample % 3 * 10) & 1023;
-}
-
-EDGE_FUNCTION uintN
-gather_v210 (global const uchar *row, int x, int width, int plane)
-{
-  Lanes lanes;
-
-  UNROLL
-  for (int i = 0; i < LANES; i++)
-    lanes.lane[i] = read_v210_pixel (row, clamp_index (x + i, width), plane);
-  return lanes.vector;
 }
 
 /* The words from @first that hold a block's samples. */
@@ -70,6 +60,20 @@ read_v210 (global const uchar *row, int x, int width, int plane)
   const uintN shift = place.vector + first % 3 * 10;
   return (shift < 30 ? early.vector >> shift : late.vector >> (shift - 30)) &
       1023;
+}
+
+/* From any @x, repeating the row's first and last pixels. */
+EDGE_FUNCTION uintN
+gather_v210 (global const uchar *row, int x, int width, int plane)
+{
+  Lanes lanes;
+
+  if (IS_CPU && x >= 0 && x % 2 == 0 && x + LANES + V210_MARGIN <= width)
+    return read_v210 (row, x, width, plane);
+  UNROLL
+  for (int i = 0; i < LANES; i++)
+    lanes.lane[i] = read_v210_pixel (row, clamp_index (x + i, width), plane);
+  return lanes.vector;
 }
 
 /* The words of a block that starts @phase samples into the first. A word's

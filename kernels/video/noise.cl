@@ -52,7 +52,7 @@ gaussian (uintN bits)
 INLINE floatN
 sample (Block block, Params params, uint channel)
 {
-  const uint first = channel << 30 | frame_row (block.y) << 15 | block.x;
+  const uint first = (channel << 30 | frame_row (block.y) << 15) + block.x;
 
   return gaussian (scramble (first + as_uintN (lane_numbers ()), params.key));
 }
