@@ -99,9 +99,9 @@ read_word (global const uchar *row, int x, int dx, int width, int bytes,
   for (int i = 0; i < LANES; i++) {
     const int pixel = (i + dx) >> x_sub;
     const bool is_own = pixel >= 0 && pixel < count;
-    /* Own pixels past the row's end repeat its last. With a REACH they share
-     * the load of the right neighbour, which a filter in place must not touch.
-     */
+    /* Lanes past the row's end repeat its last pixel. With a REACH, the clamped
+     * load of the right neighbour supplies it. Without, the filter may be in
+     * place, where that neighbour is another item's to write. */
     const int index = pixel < 0
         ? max (first + pixel, 0)
         : min (first + (is_own ? count - !REACH : pixel), last);

@@ -82,10 +82,10 @@ scatter_words (
 
 /* Each kind of device supplies, for a block that starts at a multiple of LANES:
  *
- *   read_word (row, x, dx, width, bytes, word, x_sub, may_overhang), for an
- * inner block or, on a GPU, any; read_edge_word (row, x, width, bytes, word,
- * x_sub), like gather_word(); write_words (row, x, bytes, x_sub, words), for a
- * block inside the row. */
+ * - read_word (row, x, dx, width, bytes, word, x_sub, may_overhang), for an
+ *   inner block or, on a GPU, any;
+ * - read_edge_word (row, x, width, bytes, word, x_sub), like gather_word();
+ * - write_words (row, x, bytes, x_sub, words), for a block inside the row. */
 #if IS_CPU
 #include "access-cpu.h"
 #else

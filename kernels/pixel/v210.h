@@ -20,7 +20,7 @@ read_v210_pixel (global const uchar *row, int x, int plane)
 }
 
 /* The words from @first that hold a block's samples. */
-INLINE Lanes
+INLINE uintN
 read_v210_words (global const uchar *row, uint first, int width)
 {
   Lanes words;
@@ -36,7 +36,7 @@ read_v210_words (global const uchar *row, uint first, int width)
     words.lane[i] = read_one_word (
         row + 4 * min (first + i, v210_sample (width - 1, 0) / 3), 4, 0);
 #endif
-  return words;
+  return words.vector;
 }
 
 /* For pixels inside the row, from an even @x. Wherever the first starts in its
@@ -45,7 +45,7 @@ INLINE uintN
 read_v210 (global const uchar *row, int x, int width, int plane)
 {
   const uint first = 2 * x;
-  const Lanes words = read_v210_words (row, first / 3, width);
+  const Lanes words = { read_v210_words (row, first / 3, width) };
   Lanes early, late, place;
 
   UNROLL

@@ -73,23 +73,27 @@ turn_packed_square (
   }
 }
 
-/* Fails for larger pixels, and for a part that is smaller than a square. The
- * last squares move back from the edge, and write some pixels again. */
+/* Fails for larger pixels, and for a tile that is smaller than a square. The
+ * last squares move back from the edge, and write some of its pixels again. */
 INLINE bool
 turn_packed_tile (
     Block frames, Params params, bool is_chroma, int2 first, int2 end)
 {
   const int2 origin = is_chroma ? params.origins.zw : params.origins.xy;
-  const int pixel_bytes = plane_bytes (is_chroma),
-            side = PACKED_SIDE (pixel_bytes > 1 ? 2 : 1);
+  const int2 size = end - first;
 
-  if (pixel_bytes > 2 || end.x < side || end.y < side)
-    return false;
-  for (int v = first.y; v < end.y; v += side)
-    for (int u = first.x; u < end.x; u += side)
-      FOR_PLANES (plane, bytes, is_chroma)
+  FOR_PLANES (plane, bytes, is_chroma)
+    if (bytes > 2 || min (size.x, size.y) < PACKED_SIDE (bytes))
+      return false;
+  /* The planes of NV24 have squares of different sides. */
+  FOR_PLANES (plane, bytes, is_chroma) {
+    const int side = PACKED_SIDE (bytes);
+
+    for (int v = first.y; v < end.y; v += side)
+      for (int u = first.x; u < end.x; u += side)
         turn_packed_square (frames, plane, bytes, origin, params.steps,
             min ((int2) (u, v), end - side));
+  }
   return true;
 }
 

@@ -121,7 +121,7 @@ GST_START_TEST (turns)
   static const gchar *const frames[][2] = { { "RGB", "" },
     { "I420", "chroma-site=jpeg" }, { "NV12", "chroma-site=mpeg2" },
     { "RGBA_F32LE", "" }, { "NV12", "chroma-site=jpeg" }, { "GRAY16_LE", "" },
-    { "RGBA64_LE", "" } };
+    { "RGBA64_LE", "" }, { "NV24", "" } };
 
   for (gint width = 144; width <= 150; width += 6) {
     g_autoptr (Picture) in =
@@ -281,7 +281,7 @@ clscale_suite (void)
   tcase_add_loop_test (tests, every_format, 0, test_format_count (TRUE));
   tcase_add_loop_test (
       tests, converts_as_it_scales, 0, G_N_ELEMENTS (conversions));
-  tcase_add_loop_test (tests, turns, 0, 7);
+  tcase_add_loop_test (tests, turns, 0, 8);
   tcase_add_loop_test (tests, random_placement, 0, 24);
   tcase_add_test (tests, crops);
   tcase_add_loop_test (tests, adds_borders, 0, 2);

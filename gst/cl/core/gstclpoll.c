@@ -5,7 +5,9 @@ enum {
   /* In microseconds. */
   SHORTEST_SLEEP = 10,
   LONGEST_SLEEP = 1000,
-  /* Oversleeping adds at most one such part of the time already waited. */
+  /* What a short wait can lose by following a long one. */
+  LONGEST_FIRST_SLEEP = 200,
+  /* Each sleep after the first is one such part of the time already waited. */
   FINE_PARTS = 8,
   COARSE_PARTS = 2,
 };
@@ -17,7 +19,7 @@ poll_in_parts (GstClPollFunc is_done, gpointer data, gint parts)
 {
   static _Thread_local gint64 last_wait;
   const gint64 start = g_get_monotonic_time ();
-  gint64 sleep = last_wait / 2;
+  gint64 sleep = MIN (last_wait / 2, LONGEST_FIRST_SLEEP);
 
   while (!is_done (data)) {
     g_usleep (CLAMP (sleep, SHORTEST_SLEEP, LONGEST_SLEEP));

@@ -47,9 +47,9 @@ GST_CL_API gboolean gst_cl_params_set_value (
  * @gpu_rows: `ROWS` on a GPU, an even number
  * @gpu_lanes: the most `LANES` on a GPU: 2 or 4, for kernels with so many loads
  *   that they would be slow to compile
- * @gathers: whether the kernels make many look-ups in tables for each lane.
- * They then get at most 4 `LANES` on GPUs other than NVIDIA's, whose compilers
- *   would run out of registers.
+ * @gathers: whether the kernels make many look-ups in tables for each
+ *   lane. They then get at most 4 `LANES` on GPUs other than NVIDIA's, whose
+ *   compilers would run out of registers.
  *
  * What a pass must know about its kernels. Leave at 0 what need not be said.
  *
