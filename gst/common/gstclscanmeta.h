@@ -52,6 +52,9 @@ G_BEGIN_DECLS
 /* GstValueArray of doubles: the angle of each line of the sinogram in degrees
  */
 #define GST_CL_SCAN_META_ANGLES "angles"
+/* GArray of doubles: the angles that a slice was made with. Frames share it,
+ * where a copy of ANGLES can take longer than the slice. */
+#define GST_CL_SCAN_META_USED_ANGLES "used-angles"
 /* double: where the rotation axis meets the middle of the detector's height, as
  * column index + 0.5. Only a frame whose geometry is settled has it. */
 #define GST_CL_SCAN_META_AXIS "axis-pos"
@@ -104,6 +107,22 @@ gst_cl_scan_meta_ensure (GstBuffer *buffer)
   if (!gst_cl_scan_meta_get (buffer))
     gst_buffer_add_custom_meta (buffer, GST_CL_SCAN_META_NAME);
   return gst_cl_scan_meta_get (buffer);
+}
+
+static inline void
+gst_cl_scan_fields_set_angles (
+    GstStructure *fields, const gdouble *degrees, guint count)
+{
+  GValue list = G_VALUE_INIT;
+
+  gst_value_array_init (&list, count);
+  for (guint i = 0; i < count; i++) {
+    GValue angle = G_VALUE_INIT;
+
+    g_value_set_double (g_value_init (&angle, G_TYPE_DOUBLE), degrees[i]);
+    gst_value_array_append_and_take_value (&list, &angle);
+  }
+  gst_structure_take_value (fields, GST_CL_SCAN_META_ANGLES, &list);
 }
 
 /* Keeps @fields true for a frame that is cut from line @crop_y on and resized.

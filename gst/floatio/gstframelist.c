@@ -199,18 +199,10 @@ static void
 set_line_angles (
     GstStructure *fields, const GArray *angles, GstRowRange rows, guint height)
 {
-  GValue list = G_VALUE_INIT, angle = G_VALUE_INIT;
-
   if (angles->len != height)
     rows = (GstRowRange){ 0, angles->len };
-  gst_value_array_init (&list, rows.count);
-  g_value_init (&angle, G_TYPE_DOUBLE);
-  for (guint i = 0; i < rows.count; i++) {
-    g_value_set_double (
-        &angle, g_array_index (angles, gdouble, rows.first + i));
-    gst_value_array_append_value (&list, &angle);
-  }
-  gst_structure_take_value (fields, GST_CL_SCAN_META_ANGLES, &list);
+  gst_cl_scan_fields_set_angles (
+      fields, &g_array_index (angles, gdouble, rows.first), rows.count);
 }
 
 void

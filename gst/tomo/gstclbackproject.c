@@ -119,9 +119,10 @@ describe_slice (
 
   gst_cl_scan_geometry_write (scan, metadata);
   gst_cl_scan_meta_record_settings (metadata, GST_CL_FILTER (self), recorded);
-  if (gst_cl_geometry_request_has_angles (&scan->request) ||
-      !gst_cl_scan_meta_get_angles (metadata))
-    gst_cl_scan_meta_set_angles (metadata, scan->angles);
+  gst_structure_set (fields, GST_CL_SCAN_META_USED_ANGLES, G_TYPE_ARRAY,
+      self->geometry.angles, NULL);
+  if (gst_cl_geometry_request_has_angles (&scan->request))
+    gst_structure_remove_field (fields, GST_CL_SCAN_META_ANGLES);
   if (!isfinite (scan->uncertainty))
     gst_structure_remove_field (fields, GST_CL_SCAN_META_UNCERTAINTY);
   gst_structure_remove_fields (fields, GST_CL_SCAN_META_INDICES,

@@ -82,5 +82,7 @@ gst_cl_geometry_request_get_angles (const GstClGeometryRequest *self,
       ? g_array_ref (self->angles)
       : gst_cl_angles_new_even (
             self->start, self->has_range ? self->range : 180, planned);
-  return pick (&g_array_index (all, gdouble, 0), lines->indices, lines->count);
+  return lines->indices
+      ? pick (&g_array_index (all, gdouble, 0), lines->indices, lines->count)
+      : g_steal_pointer (&all);
 }

@@ -76,23 +76,6 @@ gst_cl_scan_meta_get_angles (GstBuffer *sinogram)
 }
 
 void
-gst_cl_scan_meta_set_angles (GstBuffer *sinogram, const GArray *angles)
-{
-  GValue list = G_VALUE_INIT;
-
-  gst_value_array_init (&list, angles->len);
-  for (guint i = 0; i < angles->len; i++) {
-    GValue angle = G_VALUE_INIT;
-
-    g_value_set_double (g_value_init (&angle, G_TYPE_DOUBLE),
-        g_array_index (angles, gdouble, i));
-    gst_value_array_append_and_take_value (&list, &angle);
-  }
-  gst_structure_take_value (
-      gst_cl_scan_meta_ensure (sinogram), GST_CL_SCAN_META_ANGLES, &list);
-}
-
-void
 gst_cl_scan_meta_record_settings (
     GstBuffer *frame, GstClFilter *filter, const gchar *const *names)
 {

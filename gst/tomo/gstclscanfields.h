@@ -36,9 +36,6 @@ guint gst_cl_scan_meta_get_count (GstBuffer *frame, const gchar *field);
 /* Returns the angle list that a sinogram carries, or NULL. */
 const GValue *gst_cl_scan_meta_get_angles (GstBuffer *sinogram);
 
-/* Gives a writable sinogram its angles, in degrees. */
-void gst_cl_scan_meta_set_angles (GstBuffer *sinogram, const GArray *angles);
-
 /* Notes the filter's settings of these NULL-terminated @names on @frame. */
 void gst_cl_scan_meta_record_settings (
     GstBuffer *frame, GstClFilter *filter, const gchar *const *names);

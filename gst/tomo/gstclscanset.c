@@ -139,7 +139,8 @@ gst_cl_scan_set_describe (const GstClScanSet *self, GstClRowSpan rows)
   gst_structure_set (fields, GST_CL_SCAN_META_FIRST_ROW, G_TYPE_UINT,
       rows.first, GST_CL_SCAN_META_ROWS, G_TYPE_UINT, rows.count, NULL);
   if (lines.angles)
-    gst_cl_scan_meta_set_angles (metadata, angles);
+    gst_cl_scan_fields_set_angles (
+        fields, &g_array_index (angles, gdouble, 0), angles->len);
   if (indices->len < planned)
     gst_structure_set (fields, GST_CL_SCAN_META_INDICES, G_TYPE_ARRAY, indices,
         GST_CL_SCAN_META_PLANNED, G_TYPE_UINT, planned, NULL);

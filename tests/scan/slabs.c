@@ -230,6 +230,26 @@ GST_START_TEST (a_slice_that_does_not_fit_is_refused)
 }
 GST_END_TEST
 
+GST_START_TEST (a_file_records_the_angles_that_were_used)
+{
+  g_autofree gchar *path = g_build_filename (folder, "slice.tif", NULL);
+  g_autoptr (GstElement) pipeline =
+      pipeline_new ("videotestsrc num-buffers=1 ! "
+                    "video/x-raw,format=GRAY8,width=20,height=3 ! "
+                    "clbackproject angle-range=90 ! tiffsink location=\"%s\"",
+          path);
+  g_autofree gchar *content = NULL;
+  gsize size;
+
+  pipeline_run (pipeline);
+  fail_unless (g_file_get_contents (path, &content, &size, NULL));
+
+  g_autofree gchar *text = g_utf8_make_valid (content, size);
+  fail_unless (strstr (text, "\nangles=0 30 60\n") != NULL);
+  g_remove (path);
+}
+GST_END_TEST
+
 static Suite *
 slabs_suite (void)
 {
@@ -245,6 +265,7 @@ slabs_suite (void)
   tcase_add_loop_test (tests, a_part_without_the_rows_beside_it_says_so, 0, 6);
   tcase_add_test (tests, a_flipped_scan_is_not_read_in_slabs);
   tcase_add_loop_test (tests, a_slice_that_does_not_fit_is_refused, 0, 2);
+  tcase_add_test (tests, a_file_records_the_angles_that_were_used);
   return suite;
 }
 

@@ -190,6 +190,7 @@ record_scan (GstStructure *record, const GstStructure *scan)
     GST_CL_SCAN_META_OVERLAP, GST_CL_SCAN_META_TRIALS,
     GST_CL_SCAN_META_ANGLES };
   g_autoptr (GstStructure) settings = NULL;
+  g_autoptr (GArray) used = NULL;
 
   gst_structure_get (
       scan, GST_CL_SCAN_META_SETTINGS, GST_TYPE_STRUCTURE, &settings, NULL);
@@ -203,6 +204,10 @@ record_scan (GstStructure *record, const GstStructure *scan)
       record_value (
           record, fields[i], gst_structure_get_value (scan, fields[i]));
   }
+  if (gst_structure_get (
+          scan, GST_CL_SCAN_META_USED_ANGLES, G_TYPE_ARRAY, &used, NULL))
+    gst_cl_scan_fields_set_angles (
+        record, &g_array_index (used, gdouble, 0), used->len);
 }
 
 /* Records the double at @offset in each frame, if any frame has it. */
