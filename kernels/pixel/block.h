@@ -105,7 +105,7 @@ is_inner (Block block, int x, int y)
     }
 #else
 /* A GPU's code for edges is nearly as quick as that for inner blocks, so one
- * copy serves a ragged frame and halves the compile. Not so for v210. */
+ * copy serves a ragged frame and compiles sooner. Not so for v210. */
 #define HAS_INNER_BLOCKS (!IS_RAGGED || IN_IS_V210 || OUT_IS_V210)
 
 #define VISIT_BLOCKS(visit, frames, params) \
