@@ -56,6 +56,23 @@ GST_START_TEST (test_a_stalled_input_ends_the_batch)
 }
 GST_END_TEST
 
+/* Otherwise the element, and the application's context with it, would be freed
+ * some time after the last unref, on another thread. */
+GST_START_TEST (test_nothing_holds_a_stopped_element)
+{
+  const Scan scan = scan_new (20, 9);
+
+  for (guint i = 0; i < 20; i++) {
+    GstHarness *h = backproject_new (&scan, "batch=5");
+    g_autoptr (GstElement) element = gst_object_ref (h->element);
+
+    push_noise (h, &scan, 0, 2);
+    harness_free (h);
+    ASSERT_OBJECT_REFCOUNT (element, "element", 1);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (test_live_latency)
 {
   const Scan scan = scan_new (20, 9);
@@ -390,6 +407,7 @@ backproject_stream_suite (void)
   tcase_add_loop_test (tc, test_every_slice_comes_out_in_order, 0, 3);
   tcase_add_test (tc, test_prerolls_beside_another_branch);
   tcase_add_test (tc, test_a_stalled_input_ends_the_batch);
+  tcase_add_test (tc, test_nothing_holds_a_stopped_element);
   tcase_add_loop_test (tc, test_live_latency, 0, 2);
   tcase_add_test (tc, test_flush_in_mid_batch);
   tcase_add_test (tc, test_a_gap_does_not_overtake);

@@ -10,11 +10,12 @@ typedef struct {
   GstClockTime latency; /* guarded by the object lock */
 
   /* Guarded by the stream lock. */
-  GstClockID ticks;
+  GThread *idle_watch;
+  GAsyncQueue *stop_requests;
   guint idle_ticks;
 } GstClBatchFilterPrivate;
 
-#define TICK (GST_SECOND / 2)
+#define TICK (G_USEC_PER_SEC / 2)
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (
     GstClBatchFilter, gst_cl_batch_filter, GST_TYPE_CL_FILTER)
@@ -263,7 +264,7 @@ drain_early (GstBaseTransform *transform)
  * more likely waiting behind them, and a part of a batch takes as long as a
  * whole one. */
 static void
-drain_if_idle (GstElement *element, gpointer unused)
+drain_if_idle (GstElement *element)
 {
   GstClBatchFilterPrivate *priv =
       gst_cl_batch_filter_get_instance_private (GST_CL_BATCH_FILTER (element));
@@ -278,11 +279,18 @@ drain_if_idle (GstElement *element, gpointer unused)
   GST_PAD_STREAM_UNLOCK (pad);
 }
 
-static gboolean
-on_tick (GstClock *clock, GstClockTime time, GstClockID id, gpointer element)
+/* A thread rather than a clock callback, which could not be waited for and
+ * would hold the element past its stop. */
+static gpointer
+watch_idleness (gpointer data)
 {
-  gst_element_call_async (element, drain_if_idle, NULL, NULL);
-  return TRUE;
+  g_autoptr (GstElement) element = data;
+  GstClBatchFilterPrivate *priv =
+      gst_cl_batch_filter_get_instance_private (data);
+
+  while (!g_async_queue_timeout_pop (priv->stop_requests, TICK))
+    drain_if_idle (element);
+  return NULL;
 }
 
 static void
@@ -292,14 +300,12 @@ note_input (GstClBatchFilter *self)
       gst_cl_batch_filter_get_instance_private (self);
 
   priv->idle_ticks = 0;
-  if (priv->ticks || !GST_CL_BATCH_FILTER_GET_CLASS (self)->drains_early)
+  if (priv->idle_watch || !GST_CL_BATCH_FILTER_GET_CLASS (self)->drains_early)
     return;
 
-  g_autoptr (GstClock) clock = gst_system_clock_obtain ();
-  priv->ticks = gst_clock_new_periodic_id (
-      clock, gst_clock_get_time (clock) + TICK, TICK);
-  gst_clock_id_wait_async (
-      priv->ticks, on_tick, gst_object_ref (self), gst_object_unref);
+  priv->stop_requests = g_async_queue_new ();
+  priv->idle_watch =
+      g_thread_new ("cl-idle-watch", watch_idleness, gst_object_ref (self));
 }
 
 static gboolean
@@ -308,9 +314,11 @@ gst_cl_batch_filter_stop (GstBaseTransform *transform)
   GstClBatchFilterPrivate *priv = gst_cl_batch_filter_get_instance_private (
       GST_CL_BATCH_FILTER (transform));
 
-  if (priv->ticks)
-    gst_clock_id_unschedule (priv->ticks);
-  g_clear_pointer (&priv->ticks, gst_clock_id_unref);
+  if (priv->idle_watch) {
+    g_async_queue_push (priv->stop_requests, transform);
+    g_thread_join (g_steal_pointer (&priv->idle_watch));
+    g_clear_pointer (&priv->stop_requests, g_async_queue_unref);
+  }
   return PARENT_CLASS->stop (transform);
 }
 
