@@ -17,7 +17,7 @@ typedef struct {
   guint64 launches, frames;
   guint64 second_start, last_start, frames_between;
   guint last_frames;
-  GstClockTime last_pts;
+  gsize last_frames_id;
   GArray *samples;
 } Row;
 
@@ -104,11 +104,10 @@ static void
 add_frames (Row *row, const GstClTiming *timing)
 {
   /* The pieces of a long launch all work on the same frames. */
-  if (row->launches > 0 && GST_CLOCK_TIME_IS_VALID (timing->pts) &&
-      timing->pts == row->last_pts)
+  if (row->launches > 0 && timing->frames_id == row->last_frames_id)
     return;
 
-  row->last_pts = timing->pts;
+  row->last_frames_id = timing->frames_id;
   if (row->launches++ <= 1)
     row->second_start = timing->start;
   else

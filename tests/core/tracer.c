@@ -172,7 +172,7 @@ GST_START_TEST (rates_count_frames_and_leave_out_compiles)
   static const struct {
     GstClCommandKind kind;
     const gchar *name;
-    GstClockTime pts;
+    gsize frames_id;
     guint64 start_ms, end_ms;
   } commands[] = {
     { GST_CL_COMMAND_COMPILE, "compile", 0, 1000, 2000 },
@@ -191,7 +191,7 @@ GST_START_TEST (rates_count_frames_and_leave_out_compiles)
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     gst_cl_timing_table_add (table,
         &(GstClTiming){ commands[i].kind, "filter", commands[i].name,
-            commands[i].pts, .frames = 4,
+            .frames = 4, .frames_id = commands[i].frames_id,
             .start = commands[i].start_ms * GST_MSECOND,
             .end = commands[i].end_ms * GST_MSECOND });
 
@@ -201,6 +201,23 @@ GST_START_TEST (rates_count_frames_and_leave_out_compiles)
                    "with kernels for 70.0% of 1.000 s, compiles aside.\n"),
       "%s", text);
   gst_cl_timing_table_free (table);
+}
+GST_END_TEST
+
+/* An emulated integrated GPU cuts each of these launches into pieces. */
+GST_START_TEST (frames_without_timestamps_count_once)
+{
+  g_autofree gchar *log = NULL;
+
+  g_setenv ("GST_TRACERS", "cltiming", TRUE);
+  g_setenv ("GST_CL_EMULATE_GPU", "integrated", TRUE);
+  fail_unless (g_spawn_command_line_sync (
+      "gst-launch-1.0 -q fakesrc num-buffers=4 sizetype=fixed sizemax=524288 "
+      "filltype=zero ! "
+      "video/x-raw,format=GRAY8,width=1024,height=512,framerate=0/1 ! "
+      "clbackproject name=slices batch=1 ! fakesink",
+      NULL, &log, NULL, NULL));
+  fail_unless (strstr (log, "\nslices: 4 frames, "), "%.1000s", log);
 }
 GST_END_TEST
 
@@ -266,6 +283,7 @@ tracer_suite (void)
   TCase *table = tcase_create ("table");
   suite_add_tcase (suite, table);
   tcase_add_test (table, rates_count_frames_and_leave_out_compiles);
+  tcase_add_test (table, frames_without_timestamps_count_once);
 
   TCase *killed = tcase_create ("killed");
   suite_add_tcase (suite, killed);

@@ -4,6 +4,15 @@
 #include "gstclprogram-private.h"
 #include "gstcltimingmeta-private.h"
 
+/* Timestamps cannot tell frames apart: they may be missing, or repeat. */
+static gsize
+new_frames_id (void)
+{
+  static gsize last;
+
+  return g_atomic_pointer_add (&last, 1) + 1;
+}
+
 GstClJob *
 gst_cl_job_new (GstClContext *context, const GstClOrigin *origin)
 {
@@ -11,6 +20,7 @@ gst_cl_job_new (GstClContext *context, const GstClOrigin *origin)
 
   job->context = gst_object_ref (context);
   job->origin = *origin;
+  job->origin.frames_id = new_frames_id ();
   job->commands =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_command_unref);
   return job;
@@ -67,6 +77,7 @@ gst_cl_job_set_frames (GstClJob *job, GstClockTime pts, guint frames)
 {
   job->origin.pts = pts;
   job->origin.frames = frames;
+  job->origin.frames_id = new_frames_id ();
 }
 
 void

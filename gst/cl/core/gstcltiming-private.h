@@ -9,6 +9,7 @@ typedef struct {
   GstClockTime pts;
   guint frames;
   gboolean is_hidden; /* from observers: the command belongs to no real frame */
+  gsize frames_id;    /* as in GstClTiming */
 } GstClOrigin;
 
 struct _GstClCommand {

@@ -262,6 +262,7 @@ gst_cl_command_get_timing (GstClCommand *command, GstClTiming *timing)
     .start = command->host_queued,
     .end = command->host_end,
     .host_queued = command->host_queued,
+    .frames_id = command->origin.frames_id,
   };
   const struct {
     cl_profiling_info key;

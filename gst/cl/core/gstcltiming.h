@@ -68,7 +68,8 @@ typedef struct {
   guint64 host_queued;
 
   /*< private >*/
-  gpointer padding[GST_PADDING];
+  gsize frames_id; /* equal in commands that work on the same frames */
+  gpointer padding[GST_PADDING - 1];
 } GstClTiming;
 
 /**
