@@ -3,6 +3,7 @@ opencl_sources += files(
   'elements.c',
   'gstclconvert.c',
   'gstclconverter.c',
+  'gstclmemoryring.c',
   'gstclnoise.c',
   'gstclsepia.c',
   'gstclsobel.c',

@@ -2,15 +2,13 @@
 #include "gstclatlas.h"
 
 #include <gst/cl/core/gstclerror.h>
+#include <gst/video/gstclmemoryring.h>
 #include <string.h>
 
 #include "gstclrectangles.h"
 #include "gstclsprite.h"
 #include "kernels/video/overlayatlas.h"
 
-/* A clock changes in every frame. Taking turns, no memory is written while
- * earlier frames are drawn from it, and none is allocated. */
-#define N_MEMORIES 4
 #define MAX_ATLAS_BYTES (1u << 30)
 
 /* A visible rectangle. Its sequence number changes with its pixels. */
@@ -24,8 +22,7 @@ struct _GstClAtlas {
   gint width, height;
   GArray *entries; /* of the current memory, or NULL */
   GHashTable *repeats;
-  GstMemory *memories[N_MEMORIES];
-  guint current;
+  GstClMemoryRing ring;
 };
 
 GstClAtlas *
@@ -39,8 +36,7 @@ gst_cl_atlas_new (GstClContext *context, const GstVideoInfo *info)
 void
 gst_cl_atlas_free (GstClAtlas *atlas)
 {
-  for (guint i = 0; i < N_MEMORIES; i++)
-    g_clear_pointer (&atlas->memories[i], gst_memory_unref);
+  gst_cl_memory_ring_clear (&atlas->ring);
   g_clear_pointer (&atlas->entries, g_array_unref);
   g_clear_pointer (&atlas->repeats, g_hash_table_unref);
   gst_object_unref (atlas->context);
@@ -144,20 +140,6 @@ write_bands (
   return next;
 }
 
-/* All of a memory is uploaded, so one that is far too large is not kept. */
-static GstMemory *
-take_turn (GstClAtlas *atlas, gsize size, GError **error)
-{
-  atlas->current = (atlas->current + 1) % N_MEMORIES;
-
-  GstMemory **memory = &atlas->memories[atlas->current];
-  if (*memory && ((*memory)->size < size || (*memory)->size / 8 > size))
-    g_clear_pointer (memory, gst_memory_unref);
-  if (!*memory)
-    *memory = gst_cl_memory_new (atlas->context, size + size / 4, error);
-  return *memory;
-}
-
 static gboolean
 fill (GstClAtlas *atlas, GArray *entries, GPtrArray *rectangles, GError **error)
 {
@@ -177,18 +159,15 @@ fill (GstClAtlas *atlas, GArray *entries, GPtrArray *rectangles, GError **error)
         "The %u overlays of a frame take more than the limit of 1 GiB.",
         entries->len);
 
-  GstMemory *memory = take_turn (atlas, words * sizeof (guint32), error);
-  if (!memory)
+  if (!gst_cl_memory_ring_map_next (
+          &atlas->ring, atlas->context, words * sizeof (guint32), &map, error))
     return FALSE;
-  if (!gst_memory_map (memory, &map, GST_MAP_WRITE))
-    return GST_CL_SET_ERROR (error, GST_RESOURCE_ERROR,
-        GST_RESOURCE_ERROR_WRITE, "Cannot map the memory for the overlays.");
 
   gboolean ok = TRUE;
   for (guint i = 0; ok && i < entries->len; i++)
     ok = render (rectangles->pdata[i], &layers[i], (guint32 *) map.data, error);
   write_bands (atlas, layers, entries->len, (guint32 *) map.data);
-  gst_memory_unmap (memory, &map);
+  gst_memory_unmap (map.memory, &map);
   return ok;
 }
 
@@ -215,5 +194,5 @@ gst_cl_atlas_update (GstClAtlas *atlas, GstBuffer *buffer, GError **error)
       return NULL;
     atlas->entries = g_steal_pointer (&entries);
   }
-  return atlas->memories[atlas->current];
+  return gst_cl_memory_ring_get_current (&atlas->ring);
 }

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#define SMALLEST_MEMORY 4096
-
 void
 gst_cl_table_begin (GstClTable *table)
 {
@@ -35,37 +33,23 @@ gst_cl_table_upload (GstClTable *table, GstClContext *context, GError **error)
 
   if (words->len == table->uploaded->len &&
       memcmp (words->data, table->uploaded->data, bytes) == 0)
-    return table->memories[table->current];
+    return gst_cl_memory_ring_get_current (&table->ring);
 
-  const guint next = (table->current + 1) % G_N_ELEMENTS (table->memories);
-  GstMemory **memory = &table->memories[next];
   GstMapInfo map;
-
-  if (*memory && (*memory)->size < bytes)
-    g_clear_pointer (memory, gst_memory_unref);
-  if (!*memory &&
-      !(*memory = gst_cl_memory_new (
-            context, MAX (2 * bytes, SMALLEST_MEMORY), error)))
+  if (!gst_cl_memory_ring_map_next (&table->ring, context, bytes, &map, error))
     return NULL;
-  if (!gst_memory_map (*memory, &map, GST_MAP_WRITE)) {
-    GST_CL_SET_ERROR (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_WRITE,
-        "The regions of a frame could not be sent to the device.");
-    return NULL;
-  }
   memcpy (map.data, words->data, bytes);
-  gst_memory_unmap (*memory, &map);
+  gst_memory_unmap (map.memory, &map);
 
-  table->current = next;
   table->words = table->uploaded;
   table->uploaded = words;
-  return *memory;
+  return map.memory;
 }
 
 void
 gst_cl_table_clear (GstClTable *table)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (table->memories); i++)
-    g_clear_pointer (&table->memories[i], gst_memory_unref);
+  gst_cl_memory_ring_clear (&table->ring);
   g_clear_pointer (&table->words, g_array_unref);
   g_clear_pointer (&table->uploaded, g_array_unref);
 }

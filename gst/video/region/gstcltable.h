@@ -2,14 +2,12 @@
 /* 32-bit words for kernels, which the host writes anew for each frame. */
 #pragma once
 
-#include <gst/cl/cl.h>
+#include <gst/video/gstclmemoryring.h>
 
 /* Start it with all zeros. */
 typedef struct {
   GArray *words, *uploaded;
-  /* They take turns, so that the host need not wait for earlier frames. */
-  GstMemory *memories[4];
-  guint current;
+  GstClMemoryRing ring;
 } GstClTable;
 
 /* Empties the table. */
