@@ -9,6 +9,7 @@
  *     clbackproject axis-pos=1023.5 ! tiffsink location=slice-%04d.tif
  * ]|
  */
+#include <gst/common/gstpadneighbours.h>
 #include <math.h>
 
 #include "elements.h"
@@ -216,17 +217,6 @@ gst_cl_backproject_release (GstClFilter *filter)
 }
 
 static gboolean
-upstream_is_live (GstClBackproject *self)
-{
-  g_autoptr (GstQuery) query = gst_query_new_latency ();
-  gboolean live = FALSE;
-
-  if (gst_pad_peer_query (GST_BASE_TRANSFORM_SINK_PAD (self), query))
-    gst_query_parse_latency (query, &live, NULL, NULL);
-  return live;
-}
-
-static gboolean
 gst_cl_backproject_configure (
     GstClFilter *filter, GstCaps *in_caps, GstCaps *out_caps, GError **error)
 {
@@ -248,7 +238,7 @@ gst_cl_backproject_configure (
 
   self->plan = (GstClBatchPlan){
     .is_automatic = batch == 0,
-    .is_live = upstream_is_live (self),
+    .is_live = gst_pad_peer_is_live (GST_BASE_TRANSFORM_SINK_PAD (self)),
     .needs_largest = method == GST_CL_METHOD_FOURIER,
     .shares_host_memory =
         gst_cl_context_get_device (context)->shares_host_memory,

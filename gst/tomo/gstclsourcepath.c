@@ -2,18 +2,7 @@
 #include "gstclsourcepath.h"
 
 #include <gst/cl/cl.h>
-
-/* Counts the pads on the other side of @pad's element, and gives the last. */
-static guint
-count_links (GstPad *pad, GValue *last)
-{
-  g_autoptr (GstIterator) links = gst_pad_iterate_internal_links (pad);
-  guint count = 0;
-
-  while (links && gst_iterator_next (links, last) == GST_ITERATOR_OK)
-    count++;
-  return count;
-}
+#include <gst/common/gstpadneighbours.h>
 
 /* clscale refuses the query itself while it turns frames. */
 static gboolean
@@ -44,9 +33,11 @@ gst_cl_source_path_is_direct (GstPad *sink_pad)
   while (peer) {
     g_auto (GValue) input = G_VALUE_INIT;
     g_auto (GValue) output = G_VALUE_INIT;
-    const guint inputs = count_links (peer, &input);
+    const guint inputs = gst_pad_count_internal_links (peer, &input);
 
-    if (inputs != 1 || count_links (g_value_get_object (&input), &output) != 1)
+    if (inputs != 1 ||
+        gst_pad_count_internal_links (g_value_get_object (&input), &output) !=
+            1)
       return inputs == 0 && has_free_height (peer);
     if (may_flip (peer))
       return FALSE;

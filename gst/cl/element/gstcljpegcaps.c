@@ -5,6 +5,7 @@
 #include "gstcljpegcaps-private.h"
 
 #include <gst/cl/core/gstclformat.h>
+#include <gst/common/gstpadneighbours.h>
 
 /* Looks through queues, bins and filters of raw video, but not through a tee:
  * its other branches may want video. */
@@ -12,13 +13,9 @@ static gboolean
 leads_to_jpeg (GstPad *pad) /* NOLINT(misc-no-recursion) */
 {
   g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
-  g_autoptr (GstIterator) links =
-      peer ? gst_pad_iterate_internal_links (peer) : NULL;
   g_auto (GValue) link = G_VALUE_INIT;
-  g_auto (GValue) second = G_VALUE_INIT;
 
-  if (!links || gst_iterator_next (links, &link) != GST_ITERATOR_OK ||
-      gst_iterator_next (links, &second) != GST_ITERATOR_DONE)
+  if (!peer || gst_pad_count_internal_links (peer, &link) != 1)
     return FALSE;
 
   GstPad *next = g_value_get_object (&link);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstclwarmup-private.h"
 
+#include <gst/common/gstpadneighbours.h>
+
 /* Returns its job. The first frame meets any failure again, and reports it. */
 static gpointer
 warm_up (gpointer data)
@@ -41,17 +43,6 @@ end_warm_up (GstClFilterPrivate *priv, GstClJob *job)
     GST_POST_ERROR (priv->worker.element, error);
 }
 
-static gboolean
-upstream_is_live (GstPad *pad)
-{
-  g_autoptr (GstQuery) query = gst_query_new_latency ();
-  gboolean is_live = FALSE;
-
-  if (gst_pad_peer_query (pad, query))
-    gst_query_parse_latency (query, &is_live, NULL, NULL);
-  return is_live;
-}
-
 /* While the first filter of a chain compiles for its first frame, the others do
  * so beside it. A CPU's driver compiles one program at a time. */
 static gboolean
@@ -70,7 +61,7 @@ gst_cl_warm_up_start (GstClFilterPrivate *priv)
   priv->needs_warm_up = FALSE;
   if (is_due && can_overlap (priv))
     priv->warm_up = g_thread_new ("cl-warm-up", warm_up, priv);
-  else if (is_due && upstream_is_live (priv->in.pad))
+  else if (is_due && gst_pad_peer_is_live (priv->in.pad))
     end_warm_up (priv, warm_up (priv));
 }
 
