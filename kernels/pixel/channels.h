@@ -23,3 +23,7 @@
           : (c) == 1 ? F (IN_COMPONENT_1) \
           : (c) == 2 ? F (IN_COMPONENT_2) \
                      : F (IN_COMPONENT_3))
+
+/* Where colours count by their alpha, a wholly transparent area keeps its
+ * colour by this weight. */
+#define LEAST_ALPHA (IN_ALPHA_RANGE * 0x1p-24f)

@@ -153,3 +153,5 @@ transpose (uintN square[LANES])
 #else
 #define PREFETCH(address)
 #endif
+/* How far ahead along a row. */
+#define PREFETCH_BYTES 128

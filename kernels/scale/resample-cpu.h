@@ -14,7 +14,6 @@
 #define WINDOW_REACH 160
 /* Outputs that are summed together, to share the loop and hide latency. */
 #define BUNCH(channels) (COUNT (channels) > 2 ? 4 : 8)
-#define PREFETCH_BYTES 128
 
 /* The vectors of a row that are summed down together. */
 #define STRIP_VECTORS(channels) \

@@ -141,9 +141,6 @@ load_chroma_alpha (Block frames, int x, int y, bool is_edge)
       (0.5f / (1 + IN_Y_SUB));
 }
 
-/* A wholly transparent area keeps its colour by this weight. */
-#define LEAST_WEIGHT (IN_ALPHA_RANGE * 0x1p-24f)
-
 /* The sums down the input for LANES columns. */
 typedef struct {
   floatN rows[SHARING][MAX_CHANNELS];
@@ -159,7 +156,7 @@ add_values (Sums *sums, floatN values[MAX_CHANNELS], int channels,
       SHARING == 2 ? *(global const float2 *) weights : (float2) *weights;
 
   if (IS_WEIGHTED) {
-    values[alpha] += LEAST_WEIGHT;
+    values[alpha] += LEAST_ALPHA;
     FOR_CHANNELS (c, channels & (LUMA | CHROMA))
       values[c] *= values[alpha];
   }
@@ -197,13 +194,13 @@ sums_to_pixels (const floatN sums[MAX_CHANNELS], int channels)
     if (IS_WEIGHTED) {
       const floatN weight = sums[SUBSAMPLED >> c & 1 ? 4 : 3];
 
-      codes = weight > 0.5f * LEAST_WEIGHT ? codes / weight : (floatN) zero;
+      codes = weight > 0.5f * LEAST_ALPHA ? codes / weight : (floatN) zero;
     }
     pixels.c[c] = MAD (codes, CODES_IN_SUM * unit, -zero * unit);
   }
   if (channels & ALPHA)
     pixels.alpha = IS_WEIGHTED
-        ? CLAMP ((sums[3] - LEAST_WEIGHT) * (1.0f / IN_ALPHA_RANGE), 0.0f, 1.0f)
+        ? CLAMP ((sums[3] - LEAST_ALPHA) * (1.0f / IN_ALPHA_RANGE), 0.0f, 1.0f)
         : sums[3] * (CODES_IN_SUM / IN_ALPHA_RANGE);
   return pixels;
 }

@@ -67,7 +67,7 @@ turn_packed_square (
       global uchar *row = frames.planes->out[plane] +
           y * frames.planes->out_stride[plane] + corner.y * bytes;
 
-      PREFETCH (row + 128);
+      PREFETCH (row + PREFETCH_BYTES);
       write_words (row, 0, 4, 0, (Words){ { squares[part][i] } });
     }
   }

@@ -24,7 +24,6 @@ decode (uintN codes)
 /* Colours count by their alpha, so hidden ones do not show. A wholly
  * transparent area keeps its colour by LEAST_ALPHA. */
 #define IS_WEIGHTED (IN_HAS_ALPHA && !IS_PREMULTIPLIED)
-#define LEAST_ALPHA (IN_ALPHA_RANGE * 0x1p-24f)
 
 INLINE Samples
 weigh (Samples samples, bool is_chroma)
