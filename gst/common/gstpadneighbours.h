@@ -6,7 +6,7 @@
 
 /* Counts the pads on the other side of @pad's element, and gives the last. */
 static inline guint
-gst_pad_count_internal_links (GstPad *pad, GValue *last)
+gst_cl_pad_count_links (GstPad *pad, GValue *last)
 {
   g_autoptr (GstIterator) links = gst_pad_iterate_internal_links (pad);
   guint count = 0;
@@ -17,7 +17,7 @@ gst_pad_count_internal_links (GstPad *pad, GValue *last)
 }
 
 static inline gboolean
-gst_pad_peer_is_live (GstPad *pad)
+gst_cl_pad_peer_is_live (GstPad *pad)
 {
   g_autoptr (GstQuery) query = gst_query_new_latency ();
   gboolean is_live = FALSE;

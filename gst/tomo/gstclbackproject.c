@@ -238,7 +238,7 @@ gst_cl_backproject_configure (
 
   self->plan = (GstClBatchPlan){
     .is_automatic = batch == 0,
-    .is_live = gst_pad_peer_is_live (GST_BASE_TRANSFORM_SINK_PAD (self)),
+    .is_live = gst_cl_pad_peer_is_live (GST_BASE_TRANSFORM_SINK_PAD (self)),
     .needs_largest = method == GST_CL_METHOD_FOURIER,
     .shares_host_memory =
         gst_cl_context_get_device (context)->shares_host_memory,

@@ -33,11 +33,10 @@ gst_cl_source_path_is_direct (GstPad *sink_pad)
   while (peer) {
     g_auto (GValue) input = G_VALUE_INIT;
     g_auto (GValue) output = G_VALUE_INIT;
-    const guint inputs = gst_pad_count_internal_links (peer, &input);
+    const guint inputs = gst_cl_pad_count_links (peer, &input);
 
     if (inputs != 1 ||
-        gst_pad_count_internal_links (g_value_get_object (&input), &output) !=
-            1)
+        gst_cl_pad_count_links (g_value_get_object (&input), &output) != 1)
       return inputs == 0 && has_free_height (peer);
     if (may_flip (peer))
       return FALSE;

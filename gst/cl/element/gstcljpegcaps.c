@@ -15,7 +15,7 @@ leads_to_jpeg (GstPad *pad) /* NOLINT(misc-no-recursion) */
   g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
   g_auto (GValue) link = G_VALUE_INIT;
 
-  if (!peer || gst_pad_count_internal_links (peer, &link) != 1)
+  if (!peer || gst_cl_pad_count_links (peer, &link) != 1)
     return FALSE;
 
   GstPad *next = g_value_get_object (&link);

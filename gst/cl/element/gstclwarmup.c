@@ -61,7 +61,7 @@ gst_cl_warm_up_start (GstClFilterPrivate *priv)
   priv->needs_warm_up = FALSE;
   if (is_due && can_overlap (priv))
     priv->warm_up = g_thread_new ("cl-warm-up", warm_up, priv);
-  else if (is_due && gst_pad_peer_is_live (priv->in.pad))
+  else if (is_due && gst_cl_pad_peer_is_live (priv->in.pad))
     end_warm_up (priv, warm_up (priv));
 }
 
