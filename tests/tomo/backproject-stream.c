@@ -73,6 +73,30 @@ GST_START_TEST (test_nothing_holds_a_stopped_element)
 }
 GST_END_TEST
 
+static GstPadProbeReturn
+stop_parent (GstPad *pad, GstPadProbeInfo *info, gpointer stopped)
+{
+  gst_element_set_state (GST_PAD_PARENT (pad), GST_STATE_NULL);
+  g_async_queue_push (stopped, g_thread_ref (g_thread_self ()));
+  return GST_PAD_PROBE_REMOVE;
+}
+
+/* GStreamer forbids this, but lets the process live. */
+GST_START_TEST (test_a_stop_from_within_a_stalled_batch)
+{
+  const Scan scan = scan_new (20, 9);
+  g_autoptr (GAsyncQueue) stopped = g_async_queue_new ();
+  g_autoptr (GstHarness) h = backproject_new (&scan, "batch=5");
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (h->element, "src");
+
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, stop_parent,
+      g_async_queue_ref (stopped), (GDestroyNotify) g_async_queue_unref);
+  push_noise (h, &scan, 0, 2);
+  g_thread_join (g_async_queue_pop (stopped));
+  ck_assert_int_eq (GST_STATE (h->element), GST_STATE_NULL);
+}
+GST_END_TEST
+
 GST_START_TEST (test_live_latency)
 {
   const Scan scan = scan_new (20, 9);
@@ -408,6 +432,7 @@ backproject_stream_suite (void)
   tcase_add_test (tc, test_prerolls_beside_another_branch);
   tcase_add_test (tc, test_a_stalled_input_ends_the_batch);
   tcase_add_test (tc, test_nothing_holds_a_stopped_element);
+  tcase_add_test (tc, test_a_stop_from_within_a_stalled_batch);
   tcase_add_loop_test (tc, test_live_latency, 0, 2);
   tcase_add_test (tc, test_flush_in_mid_batch);
   tcase_add_test (tc, test_a_gap_does_not_overtake);

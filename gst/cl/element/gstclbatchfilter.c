@@ -287,10 +287,25 @@ watch_idleness (gpointer data)
   g_autoptr (GstElement) element = data;
   GstClBatchFilterPrivate *priv =
       gst_cl_batch_filter_get_instance_private (data);
+  g_autoptr (GAsyncQueue) requests = g_async_queue_ref (priv->stop_requests);
 
-  while (!g_async_queue_timeout_pop (priv->stop_requests, TICK))
+  while (!g_async_queue_timeout_pop (requests, TICK))
     drain_if_idle (element);
   return NULL;
+}
+
+static void
+end_idle_watch (GstClBatchFilterPrivate *priv)
+{
+  GThread *thread = g_steal_pointer (&priv->idle_watch);
+
+  g_async_queue_push (priv->stop_requests, priv);
+  /* An application may stop us from a callback of the drain itself. */
+  if (thread == g_thread_self ())
+    g_thread_unref (thread);
+  else
+    g_thread_join (thread);
+  g_clear_pointer (&priv->stop_requests, g_async_queue_unref);
 }
 
 static void
@@ -314,11 +329,8 @@ gst_cl_batch_filter_stop (GstBaseTransform *transform)
   GstClBatchFilterPrivate *priv = gst_cl_batch_filter_get_instance_private (
       GST_CL_BATCH_FILTER (transform));
 
-  if (priv->idle_watch) {
-    g_async_queue_push (priv->stop_requests, transform);
-    g_thread_join (g_steal_pointer (&priv->idle_watch));
-    g_clear_pointer (&priv->stop_requests, g_async_queue_unref);
-  }
+  if (priv->idle_watch)
+    end_idle_watch (priv);
   return PARENT_CLASS->stop (transform);
 }
 
