@@ -3,6 +3,8 @@ test_variables = {
   'G_DEBUG': '',
   # The slice allocator's caches would hide leaks, or pass for one.
   'G_SLICE': 'always-malloc',
+  # So would malloc's, of which each of a CPU driver's threads has one.
+  'GLIBC_TUNABLES': 'glibc.malloc.tcache_count=0',
   'CK_DEFAULT_TIMEOUT': '600',
   'GST_PLUGIN_PATH_1_0': meson.project_build_root() / 'gst',
   'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',
