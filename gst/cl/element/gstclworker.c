@@ -182,7 +182,8 @@ gst_cl_worker_add_job (GstClWorker *worker, GstClJob *job, GError **error)
 {
   g_autoptr (GstClJob) added = job;
 
-  if (added->commands->len > 0)
+  /* A callback of a push within the job may have stopped the element. */
+  if (worker->context && added->commands->len > 0)
     track_job (worker, added, *error ? NULL : error);
   return *error == NULL;
 }
