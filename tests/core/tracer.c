@@ -21,25 +21,34 @@ typedef struct {
 
 static Trace trace;
 
-/* Tracers load in gst_init(), so this takes another process. */
+/* Returns what @command logged. Tracers load in gst_init(), so this takes
+ * another process. */
+static gchar *
+log_traced (const gchar *tracers, const gchar *emulation, const gchar *command)
+{
+  gchar *log = NULL;
+  gint status;
+
+  g_setenv ("GST_TRACERS", tracers, TRUE);
+  g_setenv ("GST_CL_EMULATE_GPU", emulation, TRUE);
+  fail_unless (g_spawn_command_line_sync (command, NULL, &log, &status, NULL));
+  fail_unless (g_spawn_check_wait_status (status, NULL), "%.1000s", log);
+  return log;
+}
+
 static void
 run_traced (void)
 {
   g_autofree gchar *folder = g_dir_make_tmp (NULL, NULL);
   g_autofree gchar *path = g_build_filename (folder, "a, b.json", NULL);
   g_autofree gchar *tracers = g_strdup_printf ("cltiming(file=\"%s\")", path);
-  gint status;
 
-  g_setenv ("GST_TRACERS", tracers, TRUE);
   g_setenv ("GST_DEBUG", "GST_TRACER:7", TRUE);
-  g_setenv ("GST_CL_EMULATE_GPU", "1", TRUE);
-  fail_unless (g_spawn_command_line_sync (
+  trace.log = log_traced (tracers, "1",
       "gst-launch-1.0 -q videotestsrc num-buffers=25 ! "
       "video/x-raw,format=BGRA,width=96,height=24 ! clsepia name=first ! queue "
       "! "
-      "clmask 'name=\"a \\\"b\\\"\\\\, %s\"' ! fakesink",
-      NULL, &trace.log, &status, NULL));
-  fail_unless (g_spawn_check_wait_status (status, NULL), "%.1000s", trace.log);
+      "clmask 'name=\"a \\\"b\\\"\\\\, %s\"' ! fakesink");
 
   trace.timeline = json_parser_new ();
   fail_unless (json_parser_load_from_file (trace.timeline, path, NULL));
@@ -207,16 +216,12 @@ GST_END_TEST
 /* An emulated integrated GPU cuts each of these launches into pieces. */
 GST_START_TEST (frames_without_timestamps_count_once)
 {
-  g_autofree gchar *log = NULL;
-
-  g_setenv ("GST_TRACERS", "cltiming", TRUE);
-  g_setenv ("GST_CL_EMULATE_GPU", "integrated", TRUE);
-  fail_unless (g_spawn_command_line_sync (
+  g_autofree gchar *log = log_traced ("cltiming", "integrated",
       "gst-launch-1.0 -q fakesrc num-buffers=4 sizetype=fixed sizemax=524288 "
       "filltype=zero ! "
       "video/x-raw,format=GRAY8,width=1024,height=512,framerate=0/1 ! "
-      "clbackproject name=slices batch=1 ! fakesink",
-      NULL, &log, NULL, NULL));
+      "clbackproject name=slices batch=1 ! fakesink");
+
   fail_unless (strstr (log, "\nslices: 4 frames, "), "%.1000s", log);
 }
 GST_END_TEST
