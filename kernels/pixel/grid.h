@@ -153,5 +153,6 @@ transpose (uintN square[LANES])
 #else
 #define PREFETCH(address)
 #endif
+#define CACHE_LINE 64
 /* How far ahead along a row. */
 #define PREFETCH_BYTES 128

@@ -114,7 +114,7 @@ turn_large_square (
 
     UNROLL
     for (int i = 0; i < LANES; i++) {
-      if (i * bytes % 64 == 0) {
+      if (i * bytes % CACHE_LINE == 0) {
         PREFETCH (in + (LANES + row) * down + steps.x * (i - row) * bytes);
         PREFETCH (out + (LANES + i) * bytes);
       }

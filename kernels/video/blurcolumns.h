@@ -10,7 +10,6 @@
   (!IS_CPU ? 1 : (COLORS (false) == 1 ? 4 : 2) / (SUM_ROWS > 1 ? 2 : 1))
 
 #define SPAN_BYTES (SPAN * LANES * IN_PLANE_0_BYTES)
-#define CACHE_LINE 64
 
 typedef struct {
   int first, count; /* rows */
