@@ -51,7 +51,7 @@ subdir('python')
 subdir('install')
 
 foreach name, parts : device_suites
-  suite = executable('test-' + name, dependencies: [support_dep, parts])
+  suite = executable('test-' + name, link_whole: strict_unmap, dependencies: [support_dep, parts])
   test(name, suite, env: device_test_env, depends: plugins, timeout: 1800, suite: 'device')
   test(name + '-emulated-gpu', suite, env: emulated_gpu_test_env,
     depends: plugins, timeout: 1800, suite: 'emulated-gpu')

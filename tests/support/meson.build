@@ -14,3 +14,6 @@ support_dep = declare_dependency(
     dependencies: support_deps),
   dependencies: support_deps,
 )
+
+strict_unmap = static_library('unmap', 'unmap.c',
+  dependencies: [gst_check_dep, cc.find_library('dl', required: false)])

@@ -43,7 +43,7 @@ gst_cl_table_upload (GstClTable *table, GstClContext *context, GError **error)
 
   table->words = table->uploaded;
   table->uploaded = words;
-  return map.memory;
+  return gst_cl_memory_ring_get_current (&table->ring);
 }
 
 void
