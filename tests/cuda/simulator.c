@@ -240,5 +240,5 @@ ABSENT (cuMemsetD2D32_v2) ABSENT (cuMemsetD2D8Async)
 ABSENT (cuMemsetD2D8_v2) ABSENT (cuModuleGetFunction)
 ABSENT (cuModuleLoadData) ABSENT (cuModuleUnload)
 ABSENT (cuTexObjectCreate) ABSENT (cuTexObjectDestroy)
-ABSENT (cuDeviceCanAccessPeer)
+ABSENT (cuDeviceCanAccessPeer) ABSENT (cuEventSynchronize)
     /* clang-format on */
