@@ -309,8 +309,12 @@ GST_START_TEST (newer_format_is_named)
   static const guint8 message[] = { 3, 2, 4 };
   g_autofree gchar *bytes = NULL;
   gsize size, offset = 0;
+  const hid_t access = H5Pcreate (H5P_FILE_ACCESS);
 
-  create_file ("a.h5");
+  /* Later formats have a checksum, which would fail first. */
+  H5Pset_libver_bounds (access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST);
+  create_file_as ("a.h5", H5P_DEFAULT, access);
+  H5Pclose (access);
   write_stack_as (
       "frames", 0, 2, H5T_STD_U16LE, compressed_chunks (1, 9, 9), FALSE);
   close_file ();
