@@ -33,8 +33,12 @@ typedef global Complex *Row;
   global const Root *restrict roots, global const int *restrict places, \
       global Complex *scratch, int n_lines
 
+/* PoCL 7 puts barriers of its own into loops that depend only on the group, and
+ * then never finishes compiling. A group of one has its item's number. */
+#define FIRST_LINE (GROUP > 1 ? get_group_id (0) : get_global_id (0))
+
 #define FOR_ROWS(line) \
-  for (int line = get_group_id (0); line < n_lines; \
+  for (int line = FIRST_LINE; line < n_lines; \
        line += get_num_groups (0), wait_for_group ())
 
 /* exp(-2 pi i n / FACTOR) */
