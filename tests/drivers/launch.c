@@ -70,13 +70,15 @@ static const GstClRange long_ranges[] = {
   { { 40, 2, 1 }, { 8, 2 }, G_MAXUINT32 },
 };
 
+/* PoCL 7.1 miscompiles get_group_id() of a variable, so the loop is unrolled.
+ */
 GST_START_TEST (a_kernel_cannot_tell_pieces_from_the_whole)
 {
   const GstClRange *range = &long_ranges[__i__];
   const gsize *items = range->items;
   g_autoptr (Picture) out = run_probe (OUTPUT
       "{ out += 12 * " INDEX ";"
-      "  for (int axis = 0; axis < 3; axis++)"
+      "  _Pragma (\"unroll\") for (int axis = 0; axis < 3; axis++)"
       "    vstore4 ((float4) (get_global_id (axis), get_global_size (axis),"
       "        get_group_id (axis), get_num_groups (axis)), axis, out); }",
       *range);
