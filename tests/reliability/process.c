@@ -56,11 +56,14 @@ assert_exits (const gchar *launch, gboolean prerolls, guint microseconds)
   fail_unless (status == 0, "status %d after %u us", status, microseconds);
 }
 
+/* Only our filters call GL, since a stock GL element can crash an exit by
+ * itself. */
 GST_START_TEST (exit_beside_gl)
 {
   g_setenv ("GST_GL_PLATFORM", "egl", TRUE);
   g_setenv ("GST_GL_WINDOW", "egl-device", TRUE);
-  assert_exits ("videotestsrc ! glupload ! clsepia ! gldownload ! fakesink",
+  assert_exits ("videotestsrc ! clsepia ! video/x-raw(memory:GLMemory) ! "
+                "clsepia ! fakesink",
       TRUE, 100 + 300 * __i__);
 }
 GST_END_TEST
