@@ -179,7 +179,7 @@ GST_START_TEST (a_frame_that_cannot_be_borrowed_is_copied)
   picture_randomize (in, 1);
   picture_free (harness_filter (harness, in, 0));
   picture_randomize (in, 2);
-  shim_fail_at (0, CL_OUT_OF_RESOURCES, FALSE);
+  shim_fail_next ("clCreateBuffer", CL_OUT_OF_RESOURCES);
   g_autoptr (Picture) out = harness_filter (harness, in, 0);
   fail_unless_equals_string (shim_stop (), "clCreateBuffer");
   assert_picture_near (out, in, 0);

@@ -11,7 +11,7 @@ static struct {
   gint countdown;
   cl_int status;
   gboolean for_good;
-  const gchar *first_failed;
+  const gchar *only, *first_failed;
 } plan;
 static gint live_objects;
 static const gchar *blamed;
@@ -31,6 +31,14 @@ shim_fail_at (gint index, cl_int status, gboolean for_good)
 {
   g_mutex_lock (&lock);
   plan = (__typeof__ (plan)){ index, status, for_good };
+  g_mutex_unlock (&lock);
+}
+
+void
+shim_fail_next (const gchar *name, cl_int status)
+{
+  g_mutex_lock (&lock);
+  plan = (__typeof__ (plan)){ .status = status, .only = name };
   g_mutex_unlock (&lock);
 }
 
@@ -64,7 +72,8 @@ fate (const gchar *name)
 
   /* A warm-up may fail with no harm, and its calls come in no fixed order. */
   pthread_getname_np (pthread_self (), thread, sizeof (thread));
-  if (plan.status == CL_SUCCESS || g_str_equal (thread, "cl-warm-up"))
+  if (plan.status == CL_SUCCESS || g_str_equal (thread, "cl-warm-up") ||
+      (plan.only && !g_str_equal (name, plan.only)))
     return CL_SUCCESS;
 
   const gint countdown = plan.countdown--;

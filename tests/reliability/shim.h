@@ -9,6 +9,9 @@
  * device, so do all that follow. */
 void shim_fail_at (gint index, cl_int status, gboolean for_good);
 
+/* Fails the next call of @name, whatever other calls come first. */
+void shim_fail_next (const gchar *name, cl_int status);
+
 /* Stops failing. Returns the first call that was made to fail, or NULL. */
 const gchar *shim_stop (void);
 
