@@ -13,7 +13,7 @@ test('cuda-samples', hardware, env: test_variables + sample_case + {'CK_FORK': '
 # Linked first, it takes the place of the driver and of some OpenCL functions.
 simulator = shared_library('cuda', 'simulator.c', 'simulator-opencl.c',
   soversion: '1',
-  dependencies: [glib_dep, cc.find_library('dl', required: false),
+  dependencies: [glib_dep, dl_dep,
     opencl_dep.partial_dependency(compile_args: true),
     cuda_dep.partial_dependency(includes: true)],
   c_args: '-Wno-missing-prototypes')

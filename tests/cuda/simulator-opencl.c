@@ -4,14 +4,12 @@
 #define CL_TARGET_OPENCL_VERSION 300
 
 #include <CL/cl_ext.h>
-#include <dlfcn.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "../support/real.h"
 #include "simulator.h"
-
-#define REAL(name) ((__typeof__ (&name)) dlsym (RTLD_NEXT, #name))
 
 static SimulatedSharing sharing;
 

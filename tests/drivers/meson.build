@@ -1,7 +1,7 @@
 # Its functions take the place of the OpenCL loader's.
 small_gpu_dep = declare_dependency(
   sources: files('small-gpu.c'),
-  dependencies: [support_dep, cc.find_library('dl', required: false)],
+  dependencies: [support_dep, dl_dep],
   link_args: '-rdynamic',
 )
 

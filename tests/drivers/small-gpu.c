@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #define _GNU_SOURCE
 #include "small-gpu.h"
+#include "tests/support/real.h"
 
 #include <CL/cl_ext.h>
-#include <dlfcn.h>
-
-#define REAL(name) ((__typeof__ (&name)) dlsym (RTLD_NEXT, #name))
 
 SmallGpu small_gpu;
 

@@ -3,7 +3,7 @@ device_suites += {
   # The shim's functions take the place of the OpenCL loader's.
   'faults': declare_dependency(
     sources: files('faults.c', 'shim.c'),
-    dependencies: cc.find_library('dl', required: false),
+    dependencies: dl_dep,
     link_args: '-rdynamic',
   ),
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #define _GNU_SOURCE
 #include "shim.h"
+#include "../support/real.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -82,8 +82,6 @@ fate (const gchar *name)
   return countdown == 0 || (countdown < 0 && plan.for_good) ? plan.status
                                                             : CL_SUCCESS;
 }
-
-#define REAL(name) ((__typeof__ (&name)) dlsym (RTLD_NEXT, #name))
 
 #define CALL(name, parameters, arguments) \
   cl_int name parameters \

@@ -1,4 +1,5 @@
 gst_app_dep = dependency('gstreamer-app-1.0', version: gst_requirement)
+dl_dep = cc.find_library('dl', required: false)
 support_deps = [
   gstcl_dep,
   gst_check_dep,
@@ -16,4 +17,4 @@ support_dep = declare_dependency(
 )
 
 strict_unmap = static_library('unmap', 'unmap.c',
-  dependencies: [gst_check_dep, cc.find_library('dl', required: false)])
+  dependencies: [gst_check_dep, dl_dep])

@@ -2,11 +2,12 @@
 /* GStreamer 1.28 clears a GstMapInfo's pointers when it is unmapped. These take
  * the library's place, so that code which reads them fails on 1.22 too. */
 #define _GNU_SOURCE
-#include <dlfcn.h>
+#include "real.h"
+
 #include <gst/gst.h>
 
 #define UNMAP_AND_CLEAR(unmap, object, info) \
-  ((__typeof__ (&(unmap))) dlsym (RTLD_NEXT, #unmap)) (object, info); \
+  REAL (unmap) (object, info); \
   (info)->memory = NULL; \
   (info)->data = NULL
 
